@@ -1,0 +1,3 @@
+from swatkit.cli import main
+
+main(prog_name="swatkit")

@@ -1,0 +1,96 @@
+"""The config file, and the folders that swatkit keeps things in."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+import platformdirs
+
+from swatkit.errors import ConfigError
+from swatkit.kinds import KINDS
+from swatkit.registry import unknown
+
+Table = Mapping[str, Any]
+Positive = Annotated[int, msgspec.Meta(gt=0)]
+Seconds = Annotated[float, msgspec.Meta(gt=0)]
+
+
+class Settings(msgspec.Struct, frozen=True):
+    """The keys of a component's table that the engine reads. The rest are its options."""
+
+    plugin: str | None = None
+    enabled: bool = True
+    weight: Annotated[float, msgspec.Meta(ge=0)] | None = None
+    batch_size: Positive | None = None
+    concurrency: Positive | None = None
+    timeout: Seconds | None = None
+    rate: Seconds | None = None
+    retries: Annotated[int, msgspec.Meta(ge=0)] | None = None
+
+
+class Config(msgspec.Struct, frozen=True):
+    system: str = "fusion"
+    to: str = "es"
+    cache_megabytes: Positive = 256
+    tables: dict[str, dict[str, dict[str, Any]]] = {}  # by kind, then by name
+    folder: Path = Path()  # what relative paths start from
+
+
+class _TopLevel(msgspec.Struct):
+    system: str = "fusion"
+    to: str = "es"
+    cache_megabytes: Positive = 256
+
+
+def load_config(source: str | os.PathLike[str] | Table | Config | None) -> Config:
+    """From a TOML file, from a mapping of the same shape, or else from the user's own file."""
+    if isinstance(source, Config):
+        return source
+    if isinstance(source, Mapping):
+        return _parse(source, "config", Path())
+    path = Path(source) if source is not None else config_file()
+    if source is None and not path.is_file():
+        return Config()
+    try:
+        data = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise ConfigError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise ConfigError(f"{path}: a config file must be saved as UTF-8") from None
+    except tomllib.TOMLDecodeError as error:
+        raise ConfigError(f"{path}: {error}") from None
+    return _parse(data, str(path), path.absolute().parent)
+
+
+def _parse(data: Table, place: str, folder: Path) -> Config:
+    kinds = [*KINDS, "systems"]
+    known = [*kinds, *_TopLevel.__struct_fields__]
+    for key, value in data.items():
+        if key not in known:
+            raise ConfigError(f"{place}: {unknown(key, known)}")
+        if key in kinds and not (
+            isinstance(value, Mapping) and all(isinstance(x, Mapping) for x in value.values())
+        ):
+            raise ConfigError(f"{place}: each of {key} needs a table of its own: [{key}.NAME]")
+    try:
+        top = msgspec.convert(dict(data), _TopLevel)
+    except msgspec.ValidationError as error:
+        raise ConfigError(f"{place}: {error}") from None
+    tables = {
+        kind: {name: dict(table) for name, table in data[kind].items()}
+        for kind in kinds
+        if kind in data
+    }
+    return Config(top.system, top.to, top.cache_megabytes, tables, folder)
+
+
+def config_file() -> Path:
+    return platformdirs.user_config_path("swatkit") / "config.toml"
+
+
+def cache_folder() -> Path:
+    home = os.environ.get("SWATKIT_HOME")
+    return Path(home, "cache") if home else platformdirs.user_cache_path("swatkit")

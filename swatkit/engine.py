@@ -1,0 +1,230 @@
+"""The engine: open it once, then ask it one query or a stream of them."""
+
+import asyncio
+import os
+from collections.abc import AsyncGenerator, AsyncIterable, Coroutine, Iterable
+from typing import Any, Self, TypeVar
+
+import anyio
+import msgspec
+
+from swatkit.config import Config, Table, load_config
+from swatkit.errors import ConfigError, InputError, PluginError, SwatkitError, describe
+from swatkit.job import Job
+from swatkit.query import Query, Unreadable, locate, part_of_speech
+from swatkit.results import Result
+from swatkit.runtime.workshop import Workshop, open_workshop
+from swatkit.values import Analysis
+
+Input = Query | Unreadable | str | Table
+T = TypeVar("T")
+IN_FLIGHT = 256  # queries that a stream reads ahead
+BURST = 32  # queries started before the loop gets a turn
+
+
+class Engine:
+    """An async context manager.
+
+    `config` is a TOML file or a mapping of the same shape; without it, the user's own config
+    file is read. The components of any `plugins` are used without further config.
+    """
+
+    def __init__(
+        self,
+        system: str | None = None,
+        *,
+        config: str | os.PathLike[str] | Table | Config | None = None,
+        plugins: Iterable[object] = (),
+        to: str | None = None,
+        top: int = 10,
+        offline: bool = False,
+    ) -> None:
+        if top < 1:
+            raise ConfigError(f"top must be at least 1, not {top}")
+        loaded = load_config(config)
+        self.config = msgspec.structs.replace(
+            loaded, system=system or loaded.system, to=(to or loaded.to).lower()
+        )
+        self._plugins, self._top, self._offline = list(plugins), top, offline
+        self.keeps_workings = False  # they are large, and only tuning needs them
+        self._workshop: Workshop | None = None
+        self._host: asyncio.Task[None] | None = None
+        self._tasks: set[asyncio.Task[Any]] = set()
+
+    async def __aenter__(self) -> Self:
+        if self._host:
+            raise SwatkitError("this Engine is already open")
+        opened = asyncio.get_running_loop().create_future()
+        self._scope, self._closing = anyio.CancelScope(), asyncio.Event()
+        # In a task of its own, so that any task may close the engine, and errors in the
+        # caller's block reach the caller unwrapped.
+        self._host = asyncio.create_task(self._serve(opened))
+        try:
+            await asyncio.wait([opened, self._host], return_when=asyncio.FIRST_COMPLETED)
+            if not opened.done():
+                self._host.result()
+        except BaseException:
+            self._scope.cancel()
+            await self.__aexit__()
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        host, self._host, self._workshop = self._host, None, None
+        if host is None:
+            return
+        for task in self._tasks:
+            task.cancel()
+        self._closing.set()
+        with anyio.CancelScope(shield=True):
+            await asyncio.wait([host, *self._tasks])
+        if not self._scope.cancel_called:
+            host.result()
+
+    async def _serve(self, opened: asyncio.Future[None]) -> None:
+        with self._scope:
+            async with open_workshop(self.config, self._plugins, self._offline) as workshop:
+                self._workshop = workshop if self._host else None
+                opened.set_result(None)
+                await self._closing.wait()
+
+    @property
+    def problems(self) -> list[str]:
+        """Installed plugins that are broken. The others work all the same."""
+        return self._open().problems
+
+    @property
+    def components(self) -> dict[str, str]:
+        """The components in use, such as "dictionaries.lexicon", each with its `version`."""
+        return {
+            handle.plan.label: str(getattr(handle.component, "version", handle.plan.plugin))
+            for handles in self._open().handles.values()
+            for handle in handles
+        }
+
+    @property
+    def system_version(self) -> str:
+        """What sets this system apart from others of its name, such as its weights."""
+        return str(getattr(self._open().system, "version", ""))
+
+    async def substitute(self, query: Query | str | Table, **fields: Any) -> Result:
+        """Answer one query. `fields` are those of a Query, such as `target` or `pos`.
+
+        Raises InputError for a query without a clear target.
+        """
+        self._open()
+        answering = self._spawn(self._answer(_as_query(query, fields)))
+        try:
+            return await answering
+        except asyncio.CancelledError:
+            caller = asyncio.current_task()
+            if self._workshop is None and caller and not caller.cancelling():
+                raise SwatkitError("the Engine was closed before it could answer") from None
+            raise
+
+    async def stream(
+        self, queries: Iterable[Input] | AsyncIterable[Input]
+    ) -> AsyncGenerator[Result, None]:
+        """Answer many queries, in order. One that fails gives a Result with an `error`."""
+        self._open()
+        if isinstance(queries, str):
+            raise InputError("stream() takes many queries; for one, use substitute()")
+        started: asyncio.Queue[asyncio.Task[Result] | None] = asyncio.Queue()
+        room = asyncio.Semaphore(IN_FLIGHT)
+        feeding = self._spawn(self._feed(queries, started, room))
+        feeding.add_done_callback(lambda _: started.put_nowait(None))
+        try:
+            while answering := await started.get():
+                self._open()
+                yield await answering
+                room.release()
+            self._open()
+            feeding.result()
+        finally:
+            left = [feeding, *filter(None, (started.get_nowait() for _ in range(started.qsize())))]
+            for task in left:
+                task.cancel()
+            with anyio.CancelScope(shield=True):
+                await asyncio.wait(left)
+
+    async def _feed(
+        self,
+        queries: Iterable[Input] | AsyncIterable[Input],
+        started: asyncio.Queue[asyncio.Task[Result] | None],
+        room: asyncio.Semaphore,
+    ) -> None:
+        count = 0
+        async for query in queries if isinstance(queries, AsyncIterable) else _awaited(queries):
+            await room.acquire()
+            started.put_nowait(self._spawn(self._settle(query)))
+            count += 1
+            if count % BURST == 0:
+                await asyncio.sleep(0)
+
+    async def _settle(self, given: Input) -> Result:
+        if isinstance(given, Unreadable):
+            return Result(id=given.id, error=given.error)
+        try:
+            return await self._answer(_as_query(given, {}))
+        except SwatkitError as error:
+            its_id = given.get("id") if isinstance(given, dict) else getattr(given, "id", None)
+            return Result(id=its_id, error=str(error))
+
+    async def _answer(self, query: Query) -> Result:
+        workshop, target = self._open(), locate(query)
+        lemma = (query.lemma or "").replace("_", " ").strip() or None
+        hints = Analysis(target.passage, lemma, part_of_speech(query.pos))
+        job = Job(hints, self.config.to, self._top, workshop.handles)
+        try:
+            answer = await workshop.system.answer(job)
+            lemmas = tuple(substitute.lemma for substitute in answer.substitutes)
+        except Exception as error:
+            raise PluginError(f"systems.{self.config.system}: {describe(error)}") from error
+        return Result(
+            id=query.id,
+            target=target.text,
+            start=target.start,
+            end=target.end,
+            lemma=lemma or answer.reading.lemma,
+            pos=hints.pos or answer.reading.pos,
+            substitutes=answer.substitutes[: self._top],
+            best=lemmas[:1] if answer.best is None else answer.best,
+            oot=lemmas[:10] if answer.oot is None else answer.oot,
+            passage=target.passage,
+            alignments=answer.alignments,
+            note=answer.note,
+            workings=answer.workings if self.keeps_workings else None,
+            failures=tuple(job.failures[label] for label in sorted(job.failures)),
+        )
+
+    def _spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    def _open(self) -> Workshop:
+        if self._workshop is None:
+            raise SwatkitError(
+                "the Engine is not open: use `async with swatkit.Engine() as engine`"
+            )
+        return self._workshop
+
+
+def _as_query(given: Query | str | Table, fields: Table) -> Query:
+    if isinstance(given, str):
+        given = Query(given)
+    if not isinstance(given, Query | dict):
+        raise InputError(f"a query is text, a Query or a dict, not {type(given).__name__}")
+    for name in fields.keys() - Query.__struct_fields__:
+        raise InputError(f"a query has no field {name!r}")
+    try:
+        known = msgspec.structs.asdict(given) if isinstance(given, Query) else given
+        return msgspec.convert({**known, **fields}, Query, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(str(error)) from None
+
+
+async def _awaited(queries: Iterable[Input]) -> AsyncGenerator[Input, None]:
+    for query in queries:
+        yield query

@@ -1,0 +1,1 @@
+"""What the engine runs on: choosing components, opening them, and batching calls to them."""

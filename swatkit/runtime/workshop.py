@@ -1,0 +1,89 @@
+"""Open a system with its components, keep them running, and close them again."""
+
+from collections.abc import AsyncIterator, Iterable
+from contextlib import (
+    AbstractAsyncContextManager,
+    AbstractContextManager,
+    AsyncExitStack,
+    asynccontextmanager,
+)
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+
+import anyio
+
+from swatkit.config import Config
+from swatkit.errors import ConfigError, PluginError, describe
+from swatkit.job import System
+from swatkit.kinds import KINDS
+from swatkit.registry import Registry
+from swatkit.remote.http import Http
+from swatkit.remote.network import Network
+from swatkit.remote.service import ServiceHandle
+from swatkit.runtime.handle import Handle, limits_of
+from swatkit.runtime.plan import Plan, plan_components, plan_system
+from swatkit.runtime.threads import Threads
+
+
+@dataclass
+class Workshop:
+    system: System
+    handles: dict[str, list[Handle]]  # by kind, in the config's order
+    problems: list[str]
+
+
+@asynccontextmanager
+async def open_workshop(
+    config: Config, plugins: Iterable[object], offline: bool
+) -> AsyncIterator[Workshop]:
+    async with AsyncExitStack() as stack:
+        threads = Threads()
+        stack.callback(threads.close)
+        network = Network(offline, config.cache_megabytes)
+        stack.push_async_callback(network.close)
+        # Imports and model loading happen in a thread, to keep the host's loop free.
+        registry = await threads.run(Registry, plugins)
+        system = await threads.run(
+            lambda: plan_system(config.system, config, registry).make(offline=offline)
+        )
+        plans = await threads.run(lambda: list(plan_components(system.builtins, config, registry)))
+        handles: dict[str, list[Handle]] = {kind: [] for kind in KINDS}
+        for plan in plans:
+            handles[plan.kind].append(await _open(plan, stack, threads, network))
+        _check(config, system, handles)
+        async with anyio.create_task_group() as workers:
+            for lane in (lane for kind in handles.values() for h in kind for lane in h.lanes):
+                for _ in range(lane.workers):
+                    workers.start_soon(lane.work)
+            yield Workshop(system, handles, registry.problems)
+            workers.cancel_scope.cancel()
+
+
+async def _open(plan: Plan, stack: AsyncExitStack, threads: Threads, network: Network) -> Handle:
+    if "http" in plan.provided:
+        await threads.run(import_module, "aiohttp")
+    component = await threads.run(partial(plan.make, http=Http(network), offline=network.offline))
+    try:
+        if isinstance(component, AbstractAsyncContextManager):
+            await stack.enter_async_context(component)
+        elif isinstance(component, AbstractContextManager):
+            stack.enter_context(component)
+    except Exception as error:
+        raise PluginError(f"{plan.label}: {network.redacted(describe(error))}") from error
+    if limits_of(plan, component).remote:
+        return ServiceHandle(plan, component, threads, network, await network.cache())
+    return Handle(plan, component, threads)
+
+
+def _check(config: Config, system: System, handles: dict[str, list[Handle]]) -> None:
+    for kind, advice in getattr(system, "requires", {}).items():
+        if not handles[kind]:
+            raise ConfigError(f"{config.system} {advice}")
+    offers = [getattr(handle.component, "languages", None) for handle in handles["dictionaries"]]
+    if offers and None not in offers and not handles["translators"]:
+        supported = sorted({language for offer in offers for language in offer or ()})
+        if config.to not in supported:
+            raise ConfigError(
+                f"no dictionary translates into {config.to!r}. Supported: {', '.join(supported)}."
+            )

@@ -1,0 +1,153 @@
+"""What components are asked, and what they answer."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Literal
+
+import msgspec
+
+Span = tuple[int, int]
+LONGEST_NGRAM = 5
+
+
+class Passage(msgspec.Struct, frozen=True, gc=False):
+    """One sentence, and the span of its target."""
+
+    text: str
+    start: int
+    end: int
+    language: str = "en"
+
+    @property
+    def before(self) -> str:
+        return self.text[: self.start]
+
+    @property
+    def word(self) -> str:
+        return self.text[self.start : self.end]
+
+    @property
+    def after(self) -> str:
+        return self.text[self.end :]
+
+    def narrowed(self, words: int) -> "Passage":
+        """With at most so many words on each side of the target."""
+        before = " ".join(self.before.split(" ")[-words - 1 :])
+        text = before + self.word + " ".join(self.after.split(" ")[: words + 1])
+        return Passage(text, len(before), len(before + self.word), self.language)
+
+
+class Reading(msgspec.Struct, frozen=True):
+    """One way to read the target.
+
+    `senses` maps WordNet 3.0 synsets to probabilities. A synset's number is its offset plus
+    100,000,000 times 1, 2, 3 or 4, for a noun, verb, adjective or adverb.
+    """
+
+    lemma: str
+    pos: str | None
+    probability: float = 1.0
+    senses: Mapping[int, float] = {}
+    is_phrase: bool = False  # it reaches past the marked span, as "give up" does from "gave"
+
+
+class Analysis(msgspec.Struct, frozen=True):
+    """What is known of a target. Each analyser in turn returns a better one.
+
+    `lemma` and `pos` are the user's hints, which readings must respect.
+    """
+
+    passage: Passage
+    lemma: str | None = None
+    pos: str | None = None
+    wants_senses: bool = True  # False where the lemma and part of speech are all that is needed
+    readings: tuple[Reading, ...] = ()
+    compounds: tuple[str, ...] = ()  # known phrases in which the target keeps its own meaning
+    synonyms: Mapping[str, float] = {}  # English words that fit here, with their probabilities
+    is_name: bool = False
+    extras: Mapping[str, Any] = {}  # what an analyser leaves for its own plugin's rankers
+
+
+class Word(msgspec.Struct, frozen=True, gc=False):
+    """A word of `language`. For a dictionary, `to` is the language wanted."""
+
+    text: str
+    pos: str | None = None
+    language: str = "en"
+    to: str = "es"
+
+
+class Entry(msgspec.Struct, frozen=True, gc=False):
+    """A translation. Only the ratios between the weights of one word's entries matter."""
+
+    lemma: str
+    weight: float = 1.0
+    standing: Literal["first", "banned"] | None = None
+
+
+class Gap(msgspec.Struct, frozen=True):
+    """A place between lower-case tokens, and the words or phrases that might fill it."""
+
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+    fillers: tuple[str, ...]
+    language: str
+    shortest: int = 1  # the least n that is wanted
+
+    def ngrams(self, filler: str) -> Iterator[tuple[str, ...]]:
+        """Every n-gram that holds the whole filler. Its tokens are separated by spaces."""
+        middle = tuple(filler.split())
+        room = LONGEST_NGRAM - len(middle)
+        for left in range(min(len(self.before), room) + 1):
+            for right in range(min(len(self.after), room - left) + 1):
+                if left + len(middle) + right >= self.shortest:
+                    yield self.before[len(self.before) - left :] + middle + self.after[:right]
+
+
+class Match(msgspec.Struct, frozen=True, gc=False):
+    """An n-gram that fills a gap, and its count."""
+
+    filler: str
+    ngram: tuple[str, ...]
+    count: int
+
+
+class Message(msgspec.Struct, frozen=True):
+    """Text to translate. With a `span`, a translator that can says where that went."""
+
+    text: str
+    language: str
+    to: str
+    span: Span | None = None
+
+
+class Translation(msgspec.Struct, frozen=True):
+    text: str
+    span: Span | None = None
+
+
+class Bitext(msgspec.Struct, frozen=True):
+    """A passage and its translation, in which an aligner finds the target."""
+
+    passage: Passage
+    translation: str
+    to: str
+
+
+class Choice(msgspec.Struct, frozen=True):
+    """The candidates for one reading of a target."""
+
+    analysis: Analysis
+    reading: Reading
+    candidates: tuple[str, ...]
+    to: str
+
+
+class Scores(msgspec.Struct, frozen=True):
+    """Several signals at once: each column has a number for each of `candidates`.
+
+    `english` gives, for each candidate, the English words that it stands for here.
+    """
+
+    candidates: Sequence[str]
+    columns: Mapping[str, Any]
+    english: Sequence[tuple[str, ...]] | None = None
