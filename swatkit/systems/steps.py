@@ -1,0 +1,142 @@
+"""Steps that several systems share: asking the resources, and shaping the answer."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from swatkit.job import Job
+from swatkit.kinds import DICTIONARIES, NGRAMS, STEMMERS, THESAURI
+from swatkit.results import Substitute
+from swatkit.systems import paper
+from swatkit.systems.paper import Triple
+from swatkit.text import tokens
+from swatkit.values import LONGEST_NGRAM, Analysis, Entry, Gap, Match, Passage, Word
+
+# The paper's dictionaries gave a word's main translations, so its systems get no more than that.
+DESK_DICTIONARY = {"near_synonyms": False, "least_share": 0.02}
+Translations = dict[str, tuple[str, ...]]  # each lemma, with the dictionaries that list it
+
+
+@dataclass
+class Coherence:
+    triples: list[Triple] = field(default_factory=list)
+    longest: dict[str, Match] = field(default_factory=dict)  # each candidate's best n-gram
+
+
+def target_word(job: Job, analysis: Analysis) -> Word:
+    """The likeliest reading, as something to look up. A lemma given by the user wins."""
+    readings = [r for r in analysis.readings if not (r.is_phrase and analysis.lemma)]
+    reading = (readings or analysis.readings)[0]
+    return Word(reading.lemma, reading.pos, job.passage.language, job.to)
+
+
+def merged(replies: Mapping[str, Sequence[Entry]]) -> Translations:
+    """Several dictionaries as one, in their order."""
+    found: Translations = {}
+    banned = []
+    for name, entries in replies.items():
+        for entry in entries:
+            found[entry.lemma] = (*found.get(entry.lemma, ()), name)
+            if entry.standing == "banned":
+                banned.append(entry.lemma)
+    for lemma in banned:
+        found.pop(lemma, None)
+    return found
+
+
+async def translations(job: Job, word: Word) -> Translations:
+    return merged(await job.ask(DICTIONARIES, word))
+
+
+async def synonyms(job: Job, word: Word) -> list[str]:
+    replies = (await job.ask(THESAURI, word)).values()
+    return [s for s in dict.fromkeys(s for reply in replies for s in reply) if s != word.text]
+
+
+async def stem_families(job: Job, words: Sequence[Word]) -> dict[str, Iterable[str]]:
+    replies = await job.ask_each(STEMMERS, words)
+    return {
+        word.text: {word.text}.union(*reply.values())
+        for word, reply in zip(words, replies, strict=True)
+    }
+
+
+async def matches(
+    job: Job, gap: Passage, forms: Mapping[str, Iterable[str]], shortest: int
+) -> dict[str, list[Match]]:
+    """For each candidate, the n-grams in which any of its forms fills the target's place."""
+    owners: dict[str, list[str]] = {}
+    for candidate, its_forms in forms.items():
+        for form in its_forms:
+            filler = form.lower() if form.replace(" ", "").isalpha() else " ".join(tokens(form))
+            owners.setdefault(filler, []).append(candidate)
+    reach = LONGEST_NGRAM - 1
+    before, after = tuple(tokens(gap.before)[-reach:]), tuple(tokens(gap.after)[:reach])
+    found: dict[str, list[Match]] = {candidate: [] for candidate in forms}
+    replies = await job.ask(NGRAMS, Gap(before, after, tuple(owners), gap.language, shortest))
+    for reply in replies.values():
+        for match in reply:
+            for candidate in owners[match.filler]:
+                found[candidate].append(match)
+    return found
+
+
+async def coherence(job: Job, gap: Passage, forms: Mapping[str, Iterable[str]]) -> Coherence:
+    found = await matches(job, gap, forms, shortest=2)
+    return Coherence(
+        paper.coherence(
+            Triple(word, len(match.ngram), match.count)
+            for word, its_matches in found.items()
+            for match in its_matches
+        ),
+        {
+            word: max(its_matches, key=strength)
+            for word, its_matches in found.items()
+            if its_matches
+        },
+    )
+
+
+def strength(match: Match) -> tuple[int, int, tuple[str, ...]]:
+    return len(match.ngram), match.count, match.ngram
+
+
+async def most_frequent(job: Job, words: Iterable[str]) -> list[str]:
+    alone = Passage("", 0, 0, job.to)
+    found = await matches(job, alone, {word: [word] for word in words}, shortest=1)
+    counts = {word: sum(match.count for match in each) for word, each in found.items()}
+    return paper.by_frequency(counts, counts)
+
+
+def in_order(
+    answers: Iterable[str],
+    sources: Translations,
+    triples: Sequence[Triple] = (),
+    ngrams: Mapping[str, Match] | None = None,
+    english: Mapping[str, tuple[str, ...]] | None = None,
+) -> list[Substitute]:
+    """The answers without repeats. These systems only rank, so a score is a share of 1 / rank."""
+    distinct = list(dict.fromkeys(answers))
+    total = sum(1 / rank for rank in range(1, len(distinct) + 1))
+    return [
+        Substitute(
+            lemma,
+            round(1 / rank / total, 4),
+            (english or {}).get(lemma, ()),
+            sources.get(lemma, ()),
+            {f"{n}-grams": f for word, n, f in triples if word == lemma},
+            " ".join(ngrams[lemma].ngram) if ngrams and lemma in ngrams else None,
+        )
+        for rank, lemma in enumerate(distinct, 1)
+    ]
+
+
+def why_unanswered(job: Job, analysis: Analysis) -> str:
+    word = job.passage.word
+    if job.failures:
+        return f"no answer without {', '.join(sorted(job.failures))}"
+    if analysis.is_name:
+        return f"{word!r} looks like a name"
+    if not any(character.isalpha() for character in word):
+        return f"{word!r} is a number"
+    as_pos = f" with the part of speech {analysis.pos!r}" if analysis.pos else ""
+    return f"no dictionary has {analysis.lemma or word!r}{as_pos}"

@@ -1,0 +1,60 @@
+"""SWAT-S (section 3.3): translate the sentence, then substitute in Spanish."""
+
+from collections.abc import Mapping
+
+from swatkit.errors import ConfigError
+from swatkit.job import Job
+from swatkit.kinds import TRANSLATORS
+from swatkit.registry import unknown
+from swatkit.results import Answer
+from swatkit.runtime.plan import Builtins
+from swatkit.systems import alignment, paper, steps
+from swatkit.values import Reading
+
+# The paper has no aligners; with none configured, this is its order.
+ROUNDS = (("aligners", "dictionary", "back-translation"), ("quotation",))
+
+
+class SwatS:
+    """Translate the sentence, then substitute by n-gram coherence (SemEval-2010)."""
+
+    builtins: Builtins = {
+        "analysers": {"lexicon": {}, "encoder": {}},
+        "dictionaries": {"lexicon": steps.DESK_DICTIONARY},
+        "thesauri": {"lexicon": {}},
+        "lemmatisers": {"lexicon": {}, "simplemma": {}},
+        "ngrams": {"ngram": {}},
+        "translators": {},
+        "aligners": {},
+    }
+    requires: Mapping[str, str] = {
+        "translators": "needs a translator. For one that runs on this machine: "
+        "`sudo apt install apertium apertium-eng-spa`, then add --translator apertium."
+    }
+
+    def __init__(self, rounds: tuple[tuple[str, ...], ...] = ROUNDS) -> None:
+        for name in (name for names in rounds for name in names):
+            if name not in alignment.STEPS:
+                raise ConfigError(f"rounds: the step {unknown(name, alignment.STEPS)}")
+        self._rounds = rounds
+        self.version = "/".join(",".join(names) for names in rounds)
+
+    async def answer(self, job: Job) -> Answer:
+        analysis = await job.analyse(senses=False)
+        word = steps.target_word(job, analysis)
+        reading = Reading(word.text, word.pos)
+        direct = await steps.translations(job, word)
+        translators = job.names(TRANSLATORS)
+        found = await alignment.find_target(job, word, list(direct), translators, self._rounds)
+        if found is None and not direct:
+            return Answer(reading, [], note=steps.why_unanswered(job, analysis))
+        if found is None:
+            oot = paper.filled(await steps.most_frequent(job, direct))
+            cause = "a component failed" if job.failures else "the target was not found"
+            note = f"{cause}: backed off to unigram counts"
+            return Answer(reading, steps.in_order(oot, direct), oot=tuple(oot), note=note)
+        spanish = await steps.coherence(job, found.passage, {lemma: [lemma] for lemma in direct})
+        oot = paper.filled(paper.keeping([t.word for t in spanish.triples], found.lemma))
+        sources = direct | {found.lemma: (*direct.get(found.lemma, ()), found.translator)}
+        substitutes = steps.in_order(oot, sources, spanish.triples, spanish.longest)
+        return Answer(reading, substitutes, oot=tuple(oot), alignments=(found,))
