@@ -1,0 +1,61 @@
+"""Options that several commands share, and the Engine that they describe."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+from msgspec.structs import replace
+
+from swatkit.config import Config, load_config
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+INPUT = click.Path(exists=True, allow_dash=True, path_type=Path)
+OUTPUT = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
+
+encoding_option = click.option(
+    "--encoding", default="utf-8", show_default=True, help="Of the files read."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+ENGINE_OPTIONS = (
+    click.option(
+        "--system", help="fusion (the default), fusion-large, swat-e, swat-s, dict or dictcorp."
+    ),
+    click.option(
+        "--to", metavar="LANGUAGE", help="The language of the substitutes; es by default."
+    ),
+    click.option("--config", type=click.Path(path_type=Path), help="A TOML file of components."),
+    click.option(
+        "--translator", multiple=True, metavar="NAME", help="Add a translator; may be repeated."
+    ),
+    click.option("--weights", type=click.Path(path_type=Path), help="Weights from `swatkit tune`."),
+    click.option(
+        "--offline", is_flag=True, help="Answer for remote components from the cache alone."
+    ),
+)
+
+
+def engine_options(command: Command) -> Command:
+    """The command takes these as **settings, and hands them to `configured`."""
+    for option in reversed(ENGINE_OPTIONS):
+        command = option(command)
+    return command
+
+
+def configured(
+    system: str | None,
+    to: str | None,
+    config: Path | None,
+    translator: Sequence[str],
+    weights: Path | None,
+) -> Config:
+    loaded = load_config(config)
+    system, tables = system or loaded.system, dict(loaded.tables)
+    known = tables.get("translators", {})
+    chosen = {name: known.get(name, {}) | {"enabled": True} for name in translator}
+    tables["translators"] = chosen | {name: known[name] for name in known if name not in chosen}
+    if weights:
+        systems = tables.get("systems", {})
+        own = systems.get(system, {}) | {"weights": str(weights.absolute())}
+        tables["systems"] = systems | {system: own}
+    return replace(loaded, system=system, to=(to or loaded.to).lower(), tables=tables)

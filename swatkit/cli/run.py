@@ -1,0 +1,132 @@
+"""`swatkit run`."""
+
+import io
+import os
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import click
+from msgspec.structs import replace
+
+from swatkit.cli.options import OUTPUT, configured, encoding_option, engine_options
+from swatkit.cli.session import Located, Session, from_files
+from swatkit.engine import Engine
+from swatkit.errors import InputError, SwatkitError
+from swatkit.files import replacing
+from swatkit.formats.readers import READERS, Item
+from swatkit.formats.writers import FORMATS, Writer
+from swatkit.query import HEAD, Query, locate, part_of_speech
+from swatkit.results import Result
+
+SUFFIXES = {".json": "jsonl", ".ndjson": "jsonl"} | {f".{form}": form for form in FORMATS}
+FILE_NAME = re.compile(r"[^\[<]*\.[A-Za-z]{2,6}|\S*[/\\]\S*")
+
+
+@click.command()
+@click.argument("inputs", metavar="SENTENCE|FILE...", nargs=-1, required=True)
+@click.option("-o", "--output", type=OUTPUT, help="Write here. Its suffix can choose the format.")
+@click.option("--format", "form", type=click.Choice(FORMATS), help="A table by default.")
+@click.option(
+    "--top", type=click.IntRange(1), default=10, show_default=True, help="How many substitutes."
+)
+@click.option("--target", metavar="WORD", help="The target, in text with no mark.")
+@click.option("--pos", metavar="n|v|a|r", help="The target's part of speech.")
+@click.option("--explain", is_flag=True, help="Show what proposed and moved each substitute.")
+@click.option(
+    "--input-format", type=click.Choice(list(READERS)), help="If the name and first line mislead."
+)
+@click.option(
+    "--task", type=click.Choice(["2", "3"]), help="Task 3's answer keys end in the language."
+)
+@encoding_option
+@engine_options
+def run(
+    inputs: Sequence[str],
+    output: Path | None,
+    form: str | None,
+    top: int,
+    target: str | None,
+    pos: str | None,
+    explain: bool,
+    input_format: str | None,
+    task: str | None,
+    encoding: str,
+    offline: bool,
+    **settings: Any,
+) -> None:
+    """Rank substitutes for a sentence, or for each query in files.
+
+    Mark the target as [word] or <head>word</head>. Files hold marked lines, JSON Lines, CSV or
+    SemEval XML; - is standard input.
+    """
+    config, pos = configured(**settings), part_of_speech(pos)
+    output = None if str(output) == "-" else output
+    form = form or (SUFFIXES.get(output.suffix.lower()) if output else None) or "table"
+    is_task_3 = task == "3" if task else form == "oof" or config.to != "es"
+    writer = Writer(form, explain, f".{config.to}" if is_task_3 else "")
+    sources = [_source(given, target) for given in inputs]
+    paths = [source for source in sources if isinstance(source, Path)]
+    if output and output.is_file() and any(p.exists() and p.samefile(output) for p in paths):
+        raise InputError(f"{output} is also an input: choose another output")
+
+    def items() -> Iterator[Located]:
+        for source in sources:
+            found = (
+                from_files([source], encoding, input_format)
+                if isinstance(source, Path)
+                else [("", source)]
+            )
+            yield from ((place, _with_defaults(item, target, pos)) for place, item in found)
+
+    is_live = not all(path.is_file() for path in paths)
+    shows_progress = bool(output) or not sys.stdout.isatty()
+    session = Session(Engine(config=config, top=top, offline=offline), shows_progress, is_live)
+    with _opened(output) as stream:
+        is_plain = form == "table" and not (stream.isatty() and "NO_COLOR" not in os.environ)
+        stream.write(writer.header())
+
+        def write(_: Item, result: Result) -> None:
+            text = writer.format(result)
+            stream.write(click.unstyle(text) if is_plain else text)
+            if is_live:
+                stream.flush()
+
+        session.run(items(), write)
+        if output and output.is_file() and session.has_failed_wholly:
+            raise SwatkitError(f"no item could be answered, so {output} is left as it was")
+    session.finish()
+
+
+def _source(given: str, target: str | None) -> Path | Query:
+    if given == "-" or os.path.exists(given):
+        return Path(given)
+    if FILE_NAME.fullmatch(given) and not HEAD.search(given) and "[" not in given:
+        raise InputError(f"{given}: no such file")
+    query = Query(given, target=target)
+    locate(query)  # a sentence without a clear target is a wrong call
+    return query
+
+
+def _with_defaults(item: Item, target: str | None, pos: str | None) -> Item:
+    if not isinstance(item, Query) or not (target or pos):
+        return item
+    has_own = item.start is not None or item.target or HEAD.search(item.text)
+    return replace(item, target=item.target if has_own else target, pos=item.pos or pos)
+
+
+@contextmanager
+def _opened(output: Path | None) -> Iterator[IO[str]]:
+    if output is None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+        yield sys.stdout
+        return
+    with (
+        replacing(output) as scratch,
+        scratch.open("w", encoding="utf-8", errors="replace") as stream,
+    ):
+        yield stream

@@ -1,0 +1,1 @@
+"""The files that `swatkit run` reads and writes."""

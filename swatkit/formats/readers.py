@@ -1,0 +1,104 @@
+"""Queries from marked lines, JSON Lines, CSV and SemEval XML."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from swatkit import files
+from swatkit.errors import InputError
+from swatkit.formats.semeval import read_semeval
+from swatkit.query import Query, Unreadable
+
+COLUMNS = {
+    "text": ("sentence", "context"),
+    "target": ("word", "target word"),
+    "start": (),
+    "end": (),
+    "id": (),
+    "pos": ("part of speech",),
+    "lemma": (),
+}
+XML_START = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|corpus|lexelt)", re.IGNORECASE)
+JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
+Item = Query | Unreadable
+Placed = tuple[int, Item]  # with its line number
+
+
+def read_queries(
+    path: str | Path, encoding: str = "utf-8", form: str | None = None
+) -> Iterator[Item]:
+    """The queries in a file. A record that cannot be read keeps its place, as Unreadable."""
+    return (item for _, item in read_placed(Path(path), encoding, form))
+
+
+def read_placed(path: Path, encoding: str, form: str | None) -> Iterator[Placed]:
+    name = files.display_name(path)
+    lines = files.read_lines(path, encoding)
+    top: list[str] = []
+    for line in lines:
+        top.append(line)
+        if line.strip():
+            break
+    if not "".join(top).strip():
+        return
+    reader = READERS[form or _form(path, top[-1])]
+    yield from reader(chain(top, lines), name)
+
+
+def _form(path: Path, first: str) -> str:
+    if XML_START.match(first) or path.suffix.lower() == ".xml":
+        return "xml"
+    if JSON_START.match(first) or path.suffix.lower() in (".jsonl", ".ndjson", ".json"):
+        return "jsonl"
+    if path.suffix.lower() in (".csv", ".tsv") or files.find_header([first], COLUMNS, ["text"]):
+        return "csv"
+    return "text"
+
+
+def _marked_lines(lines: Iterable[str], _: str) -> Iterator[Placed]:
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            yield number, Query(line.rstrip("\n"))
+
+
+def _json_lines(lines: Iterable[str], name: str) -> Iterator[Placed]:
+    for number, line in enumerate(lines, 1):
+        if number == 1 and line.lstrip().startswith("["):
+            raise InputError(f"{name} is a JSON array: JSON Lines has one object on each line")
+        if not line.strip():
+            continue
+        try:
+            record = msgspec.json.decode(line, type=dict[str, Any])
+        except (msgspec.DecodeError, RecursionError) as error:
+            yield number, Unreadable(None, f"not a JSON object: {error}")
+        else:
+            yield number, _query({key.strip().lower(): value for key, value in record.items()})
+
+
+def _table(lines: Iterable[str], name: str) -> Iterator[Placed]:
+    for number, row in files.read_table(lines, COLUMNS, ["text"], name):
+        if isinstance(row, str):
+            yield number, Unreadable(None, row)
+        else:
+            cells = {column: cell.strip() for column, cell in row.items()}
+            yield number, _query(cells | {"text": row.get("text", "")})
+
+
+def _query(record: dict[str, Any]) -> Item:
+    try:
+        return msgspec.convert(record, Query, strict=False)
+    except msgspec.ValidationError as error:
+        its_id = record.get("id")
+        return Unreadable(its_id if isinstance(its_id, str | int) else None, str(error))
+
+
+READERS: dict[str, Callable[[Iterable[str], str], Iterator[Placed]]] = {
+    "text": _marked_lines,
+    "jsonl": _json_lines,
+    "csv": _table,
+    "xml": read_semeval,
+}

@@ -1,0 +1,1 @@
+"""The SemEval measures, and fitting weights to gold data."""

@@ -1,0 +1,56 @@
+"""Scores for people to read."""
+
+from collections.abc import Iterator, Mapping
+from importlib.metadata import version
+from typing import Any
+
+from swatkit.formats.writers import POS_NAMES
+from swatkit.scoring.keys import Gold
+
+HEADINGS = {"precision": "P", "recall": "R", "mode_precision": "mode P", "mode_recall": "mode R"}
+
+
+def provenance(gold: Gold, parts: Mapping[str, str] = {}) -> dict[str, Any]:
+    """What produced a score. Two scores are comparable if their golds and accents agree."""
+    accents = "folded" if gold.folds_accents else "kept"
+    fields = {"swatkit": version("swatkit"), **parts, "gold": gold.digest(), "accents": accents}
+    return {
+        "diacritics_folded": gold.folds_accents,
+        "signature": "|".join(f"{name}:{value}" for name, value in fields.items()),
+    }
+
+
+def measure_lines(report: Mapping[str, Any]) -> Iterator[str]:
+    yield f"{'':<28}" + "".join(f"{heading:>8}" for heading in HEADINGS.values()) + "  answered"
+    low, high = report["interval"]
+    yield _row(report["measure"], report) + f"   R {low:.2f} to {high:.2f} (95%, over words)"
+    for variant in ("distinct", "filled"):
+        if variant in report:
+            yield _row(f"  {variant}", report[variant])
+    for pos, figures in report["by_pos"].items() if len(report["by_pos"]) > 1 else ():
+        yield _row(f"  {POS_NAMES[pos]}", figures)
+    for step, figures in report.get("by_step", {}).items():
+        yield _row(f"  {step}", figures)
+    yield ""
+
+
+def tuning_lines(summary: Mapping[str, Any]) -> Iterator[str]:
+    if "best" not in summary:
+        yield f"{summary['data']} has too few words to cross-validate."
+        return
+    yield f"{summary['data']}, cross-validated by word"
+    for measure in ("best", "oot"):
+        yield from measure_lines(summary[measure])
+    yield from closing_lines(summary)
+    yield ""
+
+
+def closing_lines(report: Mapping[str, Any]) -> Iterator[str]:
+    if report["diacritics_folded"]:
+        yield "The gold has no diacritics, so they were folded out of the answers."
+    yield report["signature"]
+
+
+def _row(label: str, figures: Mapping[str, Any]) -> str:
+    numbers = "".join(f"{figures[name]:>8.2f}" for name in HEADINGS)
+    return f"{label:<28}{numbers}{figures['answered']:>6}/{figures['items']}"
