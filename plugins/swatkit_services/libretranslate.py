@@ -1,0 +1,63 @@
+"""LibreTranslate."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from swatkit import ComponentError, Http, Limits, Message, RefusedError, Rejection, TemporaryError
+
+SLOW_DOWN = 15.0  # seconds; every 429 counts towards a ban
+
+
+class Reply(msgspec.Struct, rename="camel"):
+    translated_text: list[str]
+
+
+class BadRequest(ComponentError):
+    pass
+
+
+class LibreTranslate:
+    """A LibreTranslate server."""
+
+    limits = Limits(batch_size=16, timeout=60)
+
+    def __init__(
+        self,
+        http: Http,
+        url: str = "http://127.0.0.1:5000",
+        key_env: str = "LIBRETRANSLATE_API_KEY",
+    ) -> None:
+        self._http, self._url = http, url.rstrip("/").removesuffix("/translate") + "/translate"
+        key = http.key(key_env, required=False)
+        self._key = {"api_key": key} if key else {}
+        self._lacks_reverse = False
+
+    async def translate_batch(self, messages: Sequence[Message]) -> Sequence[str | None]:
+        first = messages[0]
+        try:
+            if first.to == "en" and self._lacks_reverse:
+                return [None] * len(messages)
+            return await self._send([message.text for message in messages], first)
+        except BadRequest as error:
+            # A missing key, a missing language and a long text are all 400, in the server's own
+            # language. If one short word fails as well, the text was not at fault.
+            try:
+                await self._send(["no"], first)
+            except BadRequest:
+                if first.to != "en":
+                    raise RefusedError(f"it needs a key, or lacks the language ({error})") from None
+                self._lacks_reverse = True
+                return [None] * len(messages)
+            raise
+
+    async def _send(self, texts: list[str], like: Message) -> list[str]:
+        body = {"q": texts, "source": like.language, "target": like.to, "format": "text"}
+        reply = await self._http.post(self._url, json=body | self._key, reply=Reply, rules=_rules)
+        return reply.translated_text
+
+
+def _rules(rejection: Rejection) -> ComponentError | None:
+    if rejection.status == 429:
+        return TemporaryError(str(rejection.usual_error()), rejection.retry_after or SLOW_DOWN)
+    return BadRequest(rejection.summary) if rejection.status == 400 else None
