@@ -1,0 +1,52 @@
+"""The hub models, pinned to a commit each. Nothing here imports PyTorch until it must."""
+
+import sys
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from swatkit import ConfigError
+
+if TYPE_CHECKING:
+    from swatkit_large.hub import HubEncoder
+
+FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+DATA = Path(__file__).with_name("data")
+
+
+def require_extra() -> None:
+    if not (find_spec("torch") and find_spec("transformers")):
+        raise ConfigError('it needs PyTorch: in swatkit\'s folder, pip install ".[large]"')
+
+
+@dataclass(frozen=True)
+class HubModel:
+    name: str
+    revision: str
+    megabytes: int
+
+    def fetch(self, offline: bool = False) -> str:
+        """The model's folder in the Hugging Face cache, downloading what is not there."""
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+        paths = [try_to_load_from_cache(self.name, file, revision=self.revision) for file in FILES]
+        if not all(isinstance(path, str) for path in paths):
+            if offline:
+                raise ConfigError(f"{self.name} has not been downloaded, and this run is offline")
+            print(f"Downloading {self.name} ({self.megabytes:,} MB), once.", file=sys.stderr)
+            paths = [hf_hub_download(self.name, file, revision=self.revision) for file in FILES]
+        return str(Path(str(paths[0])).parent)
+
+    def load(self, offline: bool, **settings: Any) -> "HubEncoder":
+        require_extra()
+        from swatkit_large.hub import HubEncoder
+
+        return HubEncoder(self.fetch(offline), **settings)
+
+
+MPNET = HubModel(
+    "sentence-transformers/all-mpnet-base-v2", "e8c3b32edf5434bc2275fc9bab85f82640a19130", 439
+)
+LABSE = HubModel("sentence-transformers/LaBSE", "836121a0533e5664b21c7aacc5d22951f2b8b25b", 1894)
+ROBERTA = HubModel("FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b", 501)

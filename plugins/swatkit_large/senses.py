@@ -1,0 +1,38 @@
+"""The large sense model: the shipped encoder's teacher, averaged with its student."""
+
+import numpy as np
+
+from swatkit import Limits, Passage
+from swatkit_encoder.analyser import Analyser
+from swatkit_encoder.network import CLASSES, Impression
+from swatkit_large.models import DATA, MPNET
+
+LAYERS = (7, 12)
+TEACHER_SHARE = 0.5
+
+
+class Senses(Analyser):
+    """Part of speech and sense from all-mpnet-base-v2 and the shipped encoder together."""
+
+    limits = Limits(batch_size=8)
+    version = MPNET.revision[:8]
+
+    def __init__(self, offline: bool) -> None:
+        super().__init__()
+        self._teacher = MPNET.load(offline)
+        with np.load(DATA / "heads-v1.npz") as heads:
+            self._head, self._bias = heads["head"].astype(np.float32), heads["bias"]
+
+    def read(self, passage: Passage) -> Impression:
+        window = passage.narrowed(40)
+        encoded = self._teacher.encode([window.text], [[(window.start, window.end)]], LAYERS)
+        outputs = (
+            np.concatenate([*encoded.spans[0], encoded.texts[0, -1]]) @ self._head + self._bias
+        )
+        classes, sense = np.split(outputs, [len(CLASSES)])
+        student = super().read(passage)
+        return Impression(
+            student.classes + TEACHER_SHARE * (classes - student.classes),
+            student.sense + TEACHER_SHARE * (sense - student.sense),
+            student.meaning,
+        )
