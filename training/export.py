@@ -1,0 +1,137 @@
+"""Write the student as an int8 ONNX graph, beside the vectors that it is matched against."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+import tokenizers
+import torch
+from onnx import TensorProto, helper, numpy_helper
+
+from swatkit_encoder.network import DATA, WINDOW
+from swatkit_encoder.vectors import STEPS
+from training import meaning_space, student, teacher
+from training.lexicon import vectors
+from training.paths import shipped
+
+# Seven bits: with eight, int8 products overflow on processors that lack VNNI.
+WEIGHT_LEVELS = 63
+EMBEDDING_LEVELS = 23
+OUTPUT_NAMES = ("classes", "sense", "meaning")
+
+
+class Graph:
+    def __init__(self) -> None:
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[onnx.TensorProto] = []
+
+    def __call__(self, operator: str, *inputs: Any, outputs: Any = 1, **attributes: Any) -> Any:
+        """Add a node. Inputs are names or arrays; an operator with a dot is ONNX Runtime's own."""
+        domain, _, name = operator.rpartition(".")
+        if isinstance(outputs, int):
+            outputs = [f"{name}{len(self.nodes)}_{at}" for at in range(outputs)]
+        names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
+        self.nodes.append(helper.make_node(name, names, outputs, domain=domain, **attributes))
+        return outputs if len(outputs) > 1 else outputs[0]
+
+    def _constant(self, value: Any) -> str:
+        array = value.detach().numpy() if isinstance(value, torch.Tensor) else np.asarray(value)
+        self.constants.append(numpy_helper.from_array(array, f"constant{len(self.constants)}"))
+        return self.constants[-1].name
+
+    def linear(self, source: str, *layers: torch.nn.Linear) -> Any:
+        weights, scales = _quantised(torch.cat([layer.weight for layer in layers]), WEIGHT_LEVELS)
+        bias = torch.cat([layer.bias for layer in layers])
+        return self("com.microsoft.DynamicQuantizeMatMul", source, weights.T, scales, "", bias)
+
+    def residual(self, source: str, skip: str, norm: torch.nn.LayerNorm) -> Any:
+        total = self("Add", source, skip)
+        return self("LayerNormalization", total, norm.weight, norm.bias, epsilon=norm.eps)
+
+
+def build() -> None:
+    DATA.mkdir(parents=True, exist_ok=True)
+    model = student.Student()
+    model.load_state_dict(torch.load(student.STUDENT)["student"])
+    onnx.save(_graph(model), DATA / "encoder.onnx")
+    tokenizer = tokenizers.Tokenizer.from_file(str(Path(student.MINILM.fetch(), "tokenizer.json")))
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    tokenizer.save(str(DATA / "tokenizer.json"), pretty=False)
+
+    taught = torch.load(teacher.TEACHER, mmap=True)
+    np.save(DATA / "sense-ids.npy", taught["synsets"].numpy().astype(np.uint32))
+    np.save(DATA / "senses.npy", _stepped(taught["keys"].numpy()))
+    lemmas = vectors.load()
+    (DATA / "es-lemmas.txt").write_text("\n".join(lemmas["spanish"]), encoding="utf-8")
+    np.save(DATA / "es-lemmas.npy", _stepped(lemmas["spanish_vectors"]))
+    np.save(DATA / "es-classes.npy", lemmas["classes"])
+    centre, axes = meaning_space.english()
+    np.savez(
+        shipped("swatkit_large", "heads-v1.npz"),
+        head=taught["head"].half(),
+        bias=taught["bias"],
+        centre=centre,
+        axes=axes.half(),
+    )
+
+
+def _graph(model: student.Student) -> onnx.ModelProto:
+    graph = Graph()
+    embeddings = model.bert.embeddings
+    table, scales = _quantised(embeddings.word_embeddings.weight, EMBEDDING_LEVELS)
+    words = graph("Cast", graph("Gather", table, "ids"), to=TensorProto.FLOAT)
+    words = graph("Mul", words, graph("Gather", scales[:, None], "ids"))
+    places = embeddings.position_embeddings.weight[: WINDOW + 2]
+    places = places + embeddings.token_type_embeddings.weight[0]
+    length = graph("Shape", "ids", start=1)
+    states = [
+        graph.residual(words, graph("Slice", places[None], [0], length, [1]), embeddings.LayerNorm)
+    ]
+    for layer in model.bert.encoder.layer:
+        attention = layer.attention.self
+        joined = graph.linear(states[-1], attention.query, attention.key, attention.value)
+        attended = graph(
+            "com.microsoft.MultiHeadAttention",
+            *graph("Split", joined, outputs=3, axis=2),
+            num_heads=attention.num_attention_heads,
+        )
+        output = layer.attention.output
+        mixed = graph.residual(graph.linear(attended, output.dense), states[-1], output.LayerNorm)
+        wide = graph("com.microsoft.Gelu", graph.linear(mixed, layer.intermediate.dense))
+        narrow = graph.linear(wide, layer.output.dense)
+        states.append(graph.residual(narrow, mixed, layer.output.LayerNorm))
+    pooled = graph(
+        "Concat",
+        graph("MatMul", "target", states[student.TAPPED_LAYER]),
+        graph("MatMul", "target", states[-1]),
+        graph("ReduceMean", states[-1], axes=[1]),
+        axis=2,
+    )
+    hidden = graph("com.microsoft.Gelu", graph.linear(pooled, model.widen))
+    total = graph("Add", graph.linear(pooled, model.direct), graph.linear(hidden, model.narrow))
+    graph("Split", total, student.OUTPUTS, outputs=OUTPUT_NAMES, axis=2)
+    inputs = [
+        helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "length"]),
+        helper.make_tensor_value_info("target", TensorProto.FLOAT, [1, "length"]),
+    ]
+    outputs = [
+        helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, 1, size])
+        for name, size in zip(OUTPUT_NAMES, student.OUTPUTS, strict=True)
+    ]
+    return helper.make_model(
+        helper.make_graph(graph.nodes, "swatkit-encoder", inputs, outputs, graph.constants),
+        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)],
+        ir_version=8,
+    )
+
+
+def _quantised(weights: torch.Tensor, levels: int) -> tuple[torch.Tensor, torch.Tensor]:
+    scales = weights.abs().amax(1) / levels
+    return (weights / scales[:, None]).round().to(torch.int8), scales
+
+
+def _stepped(unit_vectors: np.ndarray) -> np.ndarray:
+    """About four bits a number, which is what the wheel's compression brings them down to."""
+    return np.asarray(np.round(unit_vectors * unit_vectors.shape[1] ** 0.5 * STEPS), np.int8)

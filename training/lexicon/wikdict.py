@@ -1,0 +1,97 @@
+"""FreeDict's English-Spanish WikDict, with each of its meanings matched to WordNet's."""
+
+import gzip
+from collections import defaultdict
+from functools import cache
+
+import msgspec
+import numpy as np
+
+from swatkit_dictd import freedict
+from training import wordnet
+from training.paths import BUILD, DEBIAN
+from training.student import MINILM
+
+FOLDER = DEBIAN / "dict-freedict-eng-spa" / "usr" / "share" / "dictd"
+MATCHED = BUILD / "wikdict.msgpack"
+DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+
+
+class Meaning(msgspec.Struct):
+    translations: list[str]
+    glosses: list[str]
+    senses: dict[int, float] = {}  # how surely it translates each of the word's synsets
+
+
+Entries = dict[tuple[str, str], list[Meaning]]
+
+
+@cache
+def load() -> Entries:
+    return msgspec.msgpack.decode(MATCHED.read_bytes(), type=Entries)
+
+
+def build() -> None:
+    entries, inventory = _read(), wordnet.load()
+    ambiguous = [key for key in entries if len(inventory.headwords.get(key, ())) > 1]
+    synsets = {sense.synset for key in ambiguous for sense in inventory.headwords[key]}
+    texts = {_described(inventory.synsets[synset]) for synset in synsets}
+    texts |= {gloss for key in ambiguous for meaning in entries[key] for gloss in meaning.glosses}
+    vectors = _embedded(sorted(texts, key=lambda text: (len(text), text)))
+    for key, meanings in entries.items():
+        senses = [inventory.synsets[sense.synset] for sense in inventory.headwords.get(key, ())]
+        if len(senses) == 1:
+            for rank, meaning in enumerate(meanings, 1):
+                meaning.senses = {senses[0].id: 1 / rank}
+        elif senses:
+            _match(meanings, senses, vectors)
+    MATCHED.write_bytes(msgspec.msgpack.encode(entries))
+
+
+def _match(
+    meanings: list[Meaning], senses: list[wordnet.Synset], vectors: dict[str, np.ndarray]
+) -> None:
+    ours = np.stack([vectors[_described(synset)] for synset in senses])
+    alike = np.array(
+        [
+            np.max([ours @ vectors[gloss] for gloss in meaning.glosses], axis=0)
+            if meaning.glosses
+            else np.full(len(senses), 0.3)
+            for meaning in meanings
+        ]
+    )
+    # A match is as sure as the definitions are alike, and as neither has a better partner.
+    behind = (alike.max(0) - alike) / 0.09 + (alike.max(1, keepdims=True) - alike) / 0.16
+    sureness = np.exp(-behind) * np.clip((alike - 0.08) / 0.4, 0.05, 1)
+    for meaning, row in zip(meanings, sureness.tolist(), strict=True):
+        meaning.senses = {s.id: sure for s, sure in zip(senses, row, strict=True) if sure > 0.02}
+
+
+def _described(synset: wordnet.Synset) -> str:
+    return f"{synset.gloss}; {', '.join(synset.lemmas[1:3])}"
+
+
+def _embedded(texts: list[str]) -> dict[str, np.ndarray]:
+    encoder = MINILM.load(offline=False)
+    batches = [texts[at : at + 128] for at in range(0, len(texts), 128)]
+    found = np.concatenate([encoder.encode(b, [[]] * len(b), [6]).texts[:, 0] for b in batches])
+    return dict(zip(texts, found / np.linalg.norm(found, axis=1, keepdims=True), strict=True))
+
+
+def _read() -> Entries:
+    data = gzip.decompress((FOLDER / "freedict-eng-spa.dict.dz").read_bytes())
+    index = (FOLDER / "freedict-eng-spa.index").read_text(encoding="utf-8").splitlines()
+    rows = (line.split("\t") for line in index if not line.startswith("00database"))
+    entries: Entries = defaultdict(list)
+    for start, size in sorted({(_number(row[1]), _number(row[2])) for row in rows}):
+        if article := freedict.parse(data[start : start + size].decode()):
+            # Prepositions and the like are kept under "", as words of no open class.
+            entries[article.word, article.pos or ""] += [
+                Meaning(words, [gloss[:140] for gloss in glosses])
+                for words, glosses in article.meanings
+            ]
+    return dict(entries)
+
+
+def _number(digits: str) -> int:
+    return sum(DIGITS.index(digit) * 64**place for place, digit in enumerate(reversed(digits)))

@@ -1,0 +1,109 @@
+"""WordNet 3.0 as plain records: the sense inventory that every table is keyed by."""
+
+from collections import defaultdict
+from functools import cache
+from typing import Any
+
+import msgspec
+
+from training.paths import BUILD, NLTK_DATA
+
+POS_DIGIT = {"n": 1, "v": 2, "a": 3, "s": 3, "r": 4}
+INVENTORY = BUILD / "wordnet.msgpack"
+
+RELATIONS = {
+    "broader": ("hypernyms", "instance_hypernyms"),
+    "narrower": ("hyponyms",),
+    "alike": ("similar_tos", "verb_groups", "also_sees"),
+    "topic": ("topic_domains", "part_holonyms", "part_meronyms", "attributes", "entailments"),
+}
+
+
+class Synset(msgspec.Struct):
+    id: int
+    pos: str
+    lemmas: list[str]
+    gloss: str
+    examples: list[str]
+    related: dict[str, list[int]]
+    opposites: list[int]
+
+
+class Sense(msgspec.Struct):
+    """One meaning of one headword, with its count in SemCor."""
+
+    synset: int
+    key: str
+    count: int
+
+
+class WordNet(msgspec.Struct):
+    synsets: dict[int, Synset]
+    headwords: dict[tuple[str, str], list[Sense]]
+    irregular: dict[tuple[str, str], list[str]]
+
+
+def sense_id(offset: int | str, pos: str) -> int:
+    return POS_DIGIT[pos] * 10**8 + int(offset)
+
+
+@cache
+def load() -> WordNet:
+    return msgspec.msgpack.decode(INVENTORY.read_bytes(), type=WordNet)
+
+
+def build() -> None:
+    import nltk
+
+    nltk.data.path.insert(0, str(NLTK_DATA))
+    reader = nltk.corpus.wordnet
+    synsets = {}
+    senses: dict[tuple[str, str], list[Sense]] = defaultdict(list)
+    for synset in reader.all_synsets():
+        record = _synset(synset)
+        synsets[record.id] = record
+        for name, lemma in zip(record.lemmas, synset.lemmas(), strict=True):
+            senses[name, record.pos].append(Sense(record.id, lemma.key(), lemma.count()))
+    for (name, pos), listed in senses.items():
+        order = reader._lemma_pos_offset_map[name.lower().replace(" ", "_")][pos]
+        listed.sort(key=lambda sense: order.index(sense.synset % 10**8))
+    irregular = {
+        (form.replace("_", " "), pos): [lemma.replace("_", " ") for lemma in lemmas]
+        for pos in "nvar"
+        for form, lemmas in reader._exception_map[pos].items()
+    }
+    INVENTORY.write_bytes(msgspec.msgpack.encode(WordNet(synsets, dict(senses), irregular)))
+
+
+def _id(synset: Any) -> int:
+    return sense_id(synset.offset(), synset.pos())
+
+
+def _synset(synset: Any) -> Synset:
+    related = {
+        kind: sorted({_id(other) for name in names for other in getattr(synset, name)()})
+        for kind, names in RELATIONS.items()
+    }
+    related["derived"] = sorted(
+        {
+            _id(other.synset())
+            for lemma in synset.lemmas()
+            for other in lemma.derivationally_related_forms() + lemma.pertainyms()
+        }
+    )
+    return Synset(
+        id=_id(synset),
+        pos=synset.pos().replace("s", "a"),
+        lemmas=[name.replace("_", " ") for name in synset.lemma_names()],
+        gloss=synset.definition(),
+        examples=synset.examples(),
+        related=related,
+        opposites=sorted(
+            {
+                _id(other.synset())
+                for head in [synset, *(synset.similar_tos() if synset.pos() == "s" else ())]
+                for lemma in head.lemmas()
+                for other in lemma.antonyms()
+            }
+        ),
+    )
