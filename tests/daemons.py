@@ -1,0 +1,45 @@
+"""Start a real server on loopback for the length of a test module."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import time
+from contextlib import contextmanager
+
+import pytest
+
+
+def require(program):
+    """CI installs every program, so there a missing one is a failure."""
+    found = shutil.which(program, path=os.environ["PATH"] + os.pathsep + "/usr/sbin")
+    if not found:
+        (pytest.fail if os.environ.get("SWATKIT_TEST_ALL") else pytest.skip)(
+            f"{program} is not installed"
+        )
+    return found
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def running(command, port, **settings):
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(
+        list(map(str, command)), start_new_session=True, **quiet, **settings
+    ) as server:
+        try:
+            for _ in range(300):
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                assert server.poll() is None, f"{command[0]} ended at once"
+                time.sleep(0.05)
+            yield
+        finally:
+            if server.poll() is None:
+                os.killpg(server.pid, signal.SIGKILL)

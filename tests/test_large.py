@@ -1,0 +1,67 @@
+"""The `large` extra, with its real models. They are 3 GB, so these run only when asked for."""
+
+import os
+
+import pytest
+
+import swatkit
+from swatkit import Bitext, Message, Passage
+from toys import lemmas
+
+with_models = pytest.mark.skipif(
+    not os.environ.get("SWATKIT_TEST_ALL"), reason="set SWATKIT_TEST_ALL=1 to use the hub models"
+)
+
+
+def test_without_the_extra_the_error_says_how_to_get_it(cli, monkeypatch):
+    monkeypatch.setattr("swatkit_large.models.find_spec", lambda _: None)
+    outcome = cli("run", "a [dog]", "--system=fusion-large")
+    assert outcome.exit_code == 2
+    assert '".[large]"' in outcome.stderr
+
+
+@with_models
+def test_offline_downloads_nothing(program, tmp_path):
+    empty = os.environ | {"HF_HUB_CACHE": str(tmp_path / "hub")}
+    outcome = program("run", "a [dog]", "--system=fusion-large", "--offline", env=empty)
+    assert outcome.returncode == 2
+    assert "has not been downloaded" in outcome.stderr
+
+
+@with_models
+async def test_fusion_large_follows_the_sentence_whatever_its_batch():
+    texts = [
+        "The [coach] told the team to rest.",
+        "We took the night [coach] to Leeds.",
+        "The [blorft] hummed.",
+        "A <mask> on the [table] " + "and on " * 200,
+    ]
+    async with swatkit.Engine("fusion-large") as engine:
+        together = [result async for result in engine.stream(texts)]
+        assert [await engine.substitute(text) for text in texts] == together
+    assert all(result.ok for result in together)
+    assert lemmas(together[0])[0] == "entrenador"
+    assert lemmas(together[1])[0] in ("autocar", "autobús")
+    assert lemmas(together[2]) == []
+
+
+@with_models
+def test_the_embedding_aligner():
+    from swatkit_large.aligner import Aligner
+
+    english, spanish = "The white house is big.", "La casa blanca es grande."
+    bitexts = [Bitext(Passage(english, *span), spanish, "es") for span in ((4, 9), (10, 15))]
+    spans = Aligner(offline=False).align_batch(bitexts)
+    assert [spanish[start:end] for start, end in spans] == ["blanca", "casa"]
+
+
+@with_models
+def test_a_hub_translator():
+    from swatkit_large.translator import Translator
+
+    t5 = Translator(False, "google-t5/t5-small", "translate English to German: ")
+    texts = ["The house is small.", "I have a dog and a cat."]
+    house, dog = t5.translate_batch([Message(text, "en", "de") for text in texts])
+    assert "Haus" in house
+    assert "Hund" in dog
+    assert t5.translate_batch([Message("Hund", "de", "en")]) == [None]

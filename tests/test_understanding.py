@@ -1,0 +1,113 @@
+"""The default system, with the shipped tables and encoder."""
+
+import pytest
+
+import swatkit
+from toys import lemmas
+
+
+@pytest.mark.parametrize(
+    ("text", "lemma", "pos"),
+    [
+        ("I can [can] peaches.", "can", "v"),
+        ("The [dog’s] bowl", "dog", "n"),
+        ("The [dog's] bowl", "dog", "n"),
+        ("‘a [fair] price’", "fair", "a"),
+        ("BREAKING: [PLANT] TO CLOSE", "plant", "n"),
+        ("[Banks] fell.", "bank", "n"),
+        ("She [fries] the fish.", "fry", "v"),
+        ("I [saw] it.", "see", "v"),
+        ("a rusty [saw]", "saw", "n"),
+        ("She [left].", "leave", "v"),
+        ("She [won't] come.", "will", "v"),
+        ("He [gave up] smoking.", "give up", "v"),
+        ("He [gave] it up.", "give up", "v"),
+        ("He [gave it up].", "give up", "v"),
+        ("He [gave] it to me.", "give", "v"),
+        ("She [put] the cup on the table.", "put", "v"),
+        ("an [ice cream] van", "ice cream", "n"),
+        ("They ate two hot [dogs] each.", "hot dog", "n"),
+        ("I opened a [bank] account.", "bank", "n"),
+        ("We flew to [Spain] in June.", "Spain", "n"),
+    ],
+)
+def test_lemma_and_part_of_speech(fusion, text, lemma, pos):
+    result = fusion.substitute(text)
+    assert (result.lemma, result.pos) == (lemma, pos)
+    assert result.substitutes
+
+
+def test_a_hint_wins(fusion):
+    assert fusion.substitute("He ordered [fries].").pos == "n"
+    result = fusion.substitute("He ordered [fries].", pos="verb")
+    assert (result.pos, result.substitutes[0].lemma) == ("v", "freír")
+
+
+@pytest.mark.parametrize(
+    ("text", "acceptable"),
+    [
+        ("The [coach] told the team to rest.", {"entrenador"}),
+        ("We took the night [coach] to Leeds.", {"autocar", "autobús"}),
+        ("He [gave] it up.", {"dejar", "abandonar", "renunciar"}),
+        ("a [hotel] room", {"hotel"}),
+        ("I [can] swim.", {"poder", "saber"}),
+    ],
+)
+def test_first_answer(fusion, text, acceptable):
+    assert fusion.substitute(text).substitutes[0].lemma in acceptable
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("The [blorft] hummed.", "no dictionary"),
+        ("We met [Okonkwo] at noon.", "name"),
+        ("We met Mr [Baker] at noon.", "name"),
+        ("It cost [42] pounds.", "number"),
+    ],
+)
+def test_no_confident_invention(fusion, text, reason):
+    result = fusion.substitute(text)
+    assert result.ok
+    assert reason in result.note
+    assert sum(substitute.score for substitute in result.substitutes) < 0.2
+
+
+def test_substitutes_are_distinct_lemmas_that_explain_themselves(fusion):
+    result = fusion.substitute("The [coach] told the team to rest.")
+    scores = [substitute.score for substitute in result.substitutes]
+    assert scores == sorted(scores, reverse=True)
+    assert 0.3 < sum(scores) <= 1
+    assert len(set(lemmas(result))) == 10
+    assert "entrenadora" not in lemmas(result)
+    first = result.substitutes[0]
+    assert first.english
+    assert first.proposed_by == ("lexicon",)
+    assert first.evidence["rankers.lexicon.sense"] > 0
+
+
+def test_an_answer_does_not_depend_on_its_batch(fusion):
+    texts = [
+        "The [coach] told the team to rest.",
+        "A [light] breeze!!! " + "very " * 60,
+        "[Run]",
+        "She [runs] a shop that sells 1000000 things, from Zanzibar to Ürümqi.",
+    ]
+    alone = [fusion.substitute(text) for text in texts]
+    assert list(fusion.stream(texts * 20)) == alone * 20
+
+
+def test_a_long_text_answers_as_its_sentence_does(fusion):
+    sentence, pages = "The [bank] was muddy.", "Interest rates rose and loans fell. " * 900
+    assert fusion.substitute(pages + sentence + " " + pages).substitutes == (
+        fusion.substitute(sentence).substitutes
+    )
+
+
+@pytest.mark.parametrize("system", ["swat-e", "dict", "dictcorp"])
+async def test_the_papers_systems_work_from_the_wheel_alone(system):
+    async with swatkit.Engine(system) as engine:
+        result = await engine.substitute("They bought a new [house] in the village.")
+    assert "casa" in lemmas(result)
+    scores = [substitute.score for substitute in result.substitutes]
+    assert scores == sorted(set(scores), reverse=True)
