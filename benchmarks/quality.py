@@ -1,0 +1,127 @@
+"""fusion or fusion-large: cross-validated scores, the contrast set, calibration and ablations."""
+
+import csv
+import dataclasses
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+
+import swatkit
+from benchmarks.workload import data_folder, heading, row
+from swatkit.scoring import tuning
+from swatkit.scoring.evaluation import ablated, evaluate, key_of
+from swatkit.scoring.keys import Gold
+from swatkit.scoring.scorer import votes_for
+from swatkit.scoring.tuning import Example
+from swatkit.systems.weights import Weights
+
+FOLDS = 10
+CONTRAST = Path(__file__).with_name("contrast.tsv")
+SIGNAL_GROUPS = {
+    "senses": ("rankers.lexicon.sense",),
+    "the encoder's fit": ("rankers.encoder.fit",),
+    "frequency": ("rankers.lexicon.frequency", "rankers.lexicon.commonplace"),
+    "LaBSE's fit": ("rankers.labse.fit",),
+    "the swap": ("rankers.labse.swap",),
+    "RoBERTa's synonyms": ("synonyms",),
+}
+
+
+def collect(
+    engine: swatkit.BlockingEngine, hints: bool = True, context: bool = True, tasks: int = 2
+) -> list[Example]:
+    folder = data_folder() / "gold"
+    sets = [("clls-dev.data", "clls-dev.gold"), ("clwsd2010/*.data", "clwsd2010/es/*")]
+    examples = []
+    for data, answers in sets[:tasks]:
+        gold = Gold.read(sorted(folder.glob(answers)))
+        queries = [q for path in sorted(folder.glob(data)) for q in swatkit.read_queries(path)]
+        results = engine.stream(ablated(query, hints, context) for query in queries)
+        for query, result in zip(queries, results, strict=True):
+            assert result.ok, result
+            if item := gold.find(key_of(query, result)):
+                examples.append(Example(gold, item, result.workings))
+    return examples
+
+
+def scores(examples: Sequence[Example], weights: dict[str, Weights] | None = None) -> list[str]:
+    """Task 2's best and distinct oot, then Task 3's best, each word held out from its weights."""
+    weights = weights or tuning.held_out_weights(examples, FOLDS)
+    figures = []
+    for gold in dict.fromkeys(example.gold for example in examples):
+        own = [(e.item.key, tuning.predict(e, weights[e.word])) for e in examples if e.gold is gold]
+        reports = evaluate(own, gold)
+        figures.append(reports["best"]["recall"])
+        figures += [] if gold.has_languages else [reports["oot"]["distinct"]["recall"]]
+    return [f"{figure:.2f}" for figure in figures] + [""] * (3 - len(figures))
+
+
+def contrast(engine: swatkit.BlockingEngine, weights: Weights) -> float:
+    rows = list(csv.DictReader(CONTRAST.read_text(encoding="utf-8").splitlines(), delimiter="\t"))
+    right = 0
+    for case, result in zip(rows, engine.stream(case["text"] for case in rows), strict=True):
+        answer = tuning.ranked(result.workings, weights)
+        right += bool(answer) and answer[0].lemma in case["acceptable"].split(";")
+    return 100 * right / len(rows)
+
+
+def without(examples: Sequence[Example], keys: Sequence[str]) -> list[Example]:
+    def thinned(evidence: Any) -> Any:
+        return dataclasses.replace(
+            evidence, signals=[s for s in evidence.signals if s.key not in keys]
+        )
+
+    return [Example(e.gold, e.item, list(map(thinned, e.evidence))) for e in examples]
+
+
+def calibration(examples: Sequence[Example], weights: dict[str, Weights]) -> None:
+    pairs = np.array(
+        [
+            (each.score, votes_for(e.item, e.gold.spelling(each.lemma)) / e.item.total)
+            for e in examples
+            for each in tuning.predict(e, weights[e.word]).substitutes
+        ]
+    )
+    heading(["Score", "Substitutes", "Mean score", "Mean share of the votes"])
+    for low, high in ((0, 0.05), (0.05, 0.15), (0.15, 0.3), (0.3, 1)):
+        chosen = pairs[(pairs[:, 0] >= low) & (pairs[:, 0] < high)]
+        row(f"{low} to {high}", len(chosen), *(f"{mean:.2f}" for mean in chosen.mean(0)))
+
+
+def opened(system: str, config: dict[str, Any]) -> swatkit.BlockingEngine:
+    engine = swatkit.BlockingEngine(system, config=config)
+    engine.engine.keeps_workings = True
+    return engine
+
+
+@click.command()
+@click.argument("system", default="fusion")
+@click.option("--save", type=click.Path(path_type=Path), help="Write the weights fitted to all.")
+def main(system: str, save: Path | None) -> None:
+    heading([system, "Task 2 best", "Task 2 distinct oot", "Task 3 best"])
+    with opened(system, {}) as engine:
+        examples = collect(engine)
+        weights, fitted = tuning.held_out_weights(examples, FOLDS), tuning.fit(examples)
+        if save:
+            save.write_text(fitted.to_json(), encoding="utf-8")
+        row("as shipped", *scores(examples, weights))
+        row("context-free twin", *scores(collect(engine, context=False)))
+        row("no lemma or part of speech", *scores(collect(engine, hints=False, tasks=1), weights))
+        for name, keys in SIGNAL_GROUPS.items():
+            if keys[0] in fitted.weights:
+                row(f"without {name}", *scores(without(examples, keys)))
+        acceptable = contrast(engine, fitted)
+    if system == "fusion":
+        with opened(system, {"ngrams": {"ngram": {}}}) as engine:
+            row("with n-gram coherence", *scores(collect(engine)))
+        with opened(system, {"translators": {"apertium": {}}}) as engine:
+            row("with Apertium, not tuned", *scores(collect(engine), weights))
+    print(f"\nContrast set: {acceptable:.1f}% acceptable")
+    calibration(examples, weights)
+
+
+if __name__ == "__main__":
+    main()

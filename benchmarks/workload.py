@@ -1,0 +1,52 @@
+"""The data that the benchmarks run on."""
+
+import os
+import random
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from swatkit import Query
+
+NTREX = "389e8f5796c66db4f646dfad33e1ec622d74767af5ef112b42a1f2cd814df3cc"  # its English side
+FUNCTION_WORDS = frozenset(
+    "that this these those with from have were been their they them there which what when where "
+    "while would could should will than then into also after before over under about some such "
+    "both each other being does during between because since until your whose through".split()
+)
+
+
+def data_folder() -> Path:
+    folder = os.environ.get("SWATKIT_TEST_DATA")
+    if not folder:
+        raise SystemExit("Skipped: SWATKIT_TEST_DATA does not name the folder with the data.")
+    return Path(folder)
+
+
+def is_content_word(word: str) -> bool:
+    return len(word) > 3 and word.isalpha() and word.islower() and word not in FUNCTION_WORDS
+
+
+def news_queries(count: int) -> list[Query]:
+    """News sentences that nothing was tuned on, each with a random content word as its target."""
+    lines = (data_folder() / "mirror" / NTREX).read_text(encoding="utf-8").splitlines()
+    rng = random.Random(0)
+    queries: list[Query] = []
+    while len(queries) < count:
+        for line in lines:
+            if words := [w for w in re.finditer(r"[\w'’-]+", line) if is_content_word(w[0])]:
+                queries.append(Query(line, *rng.choice(words).span()))
+    return queries[:count]
+
+
+def row(*cells: object) -> None:
+    print(
+        "| " + " | ".join(f"{c:.1f}" if isinstance(c, float) else str(c) for c in cells) + " |",
+        flush=True,
+    )
+
+
+def heading(cells: Sequence[str]) -> None:
+    print()
+    row(*cells)
+    print("|" + "---|" * len(cells))
