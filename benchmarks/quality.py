@@ -21,7 +21,7 @@ from swatkit.systems.weights import Weights
 FOLDS = 10
 CONTRAST = Path(__file__).with_name("contrast.tsv")
 SIGNAL_GROUPS = {
-    "senses": ("rankers.lexicon.sense",),
+    "senses": ("rankers.lexicon.sense", "rankers.lexicon.sure", "rankers.lexicon.at_home"),
     "the encoder's fit": ("rankers.encoder.fit",),
     "frequency": ("rankers.lexicon.frequency", "rankers.lexicon.commonplace"),
     "LaBSE's fit": ("rankers.labse.fit",),
@@ -31,14 +31,18 @@ SIGNAL_GROUPS = {
 
 
 def collect(
-    engine: swatkit.BlockingEngine, hints: bool = True, context: bool = True, tasks: int = 2
+    engine: swatkit.BlockingEngine, hints: bool = True, context: bool = True, tasks: int = 3
 ) -> list[Example]:
     folder = data_folder() / "gold"
-    sets = [("clls-dev.data", "clls-dev.gold"), ("clwsd2010/*.data", "clwsd2010/es/*")]
+    sets = [
+        (folder, "clls-dev.data", "clls-dev.gold"),
+        (folder, "clwsd2010/*.data", "clwsd2010/es/*"),
+        (CONTRAST.parent, "everyday.jsonl", "everyday.gold"),
+    ]
     examples = []
-    for data, answers in sets[:tasks]:
-        gold = Gold.read(sorted(folder.glob(answers)))
-        queries = [q for path in sorted(folder.glob(data)) for q in swatkit.read_queries(path)]
+    for place, data, answers in sets[:tasks]:
+        gold = Gold.read(sorted(place.glob(answers)))
+        queries = [q for path in sorted(place.glob(data)) for q in swatkit.read_queries(path)]
         results = engine.stream(ablated(query, hints, context) for query in queries)
         for query, result in zip(queries, results, strict=True):
             assert result.ok, result
@@ -51,7 +55,7 @@ def scores(examples: Sequence[Example], weights: dict[str, Weights] | None = Non
     """Task 2's best and distinct oot, then Task 3's best, each word held out from its weights."""
     weights = weights or tuning.held_out_weights(examples, FOLDS)
     figures = []
-    for gold in dict.fromkeys(example.gold for example in examples):
+    for gold in list(dict.fromkeys(example.gold for example in examples))[:2]:
         own = [(e.item.key, tuning.predict(e, weights[e.word])) for e in examples if e.gold is gold]
         reports = evaluate(own, gold)
         figures.append(reports["best"]["recall"])
@@ -120,7 +124,7 @@ def main(system: str, save: Path | None) -> None:
         with opened(system, {"translators": {"apertium": {}}}) as engine:
             row("with Apertium, not tuned", *scores(collect(engine), weights))
     print(f"\nContrast set: {acceptable:.1f}% acceptable")
-    calibration(examples, weights)
+    calibration([e for e in examples if e.gold is examples[0].gold], weights)
 
 
 if __name__ == "__main__":

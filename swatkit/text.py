@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-__all__ = ["TOKEN", "fold_accents", "normalise", "sentence_around", "tokens"]
+__all__ = ["TOKEN", "fold_accents", "normalise", "rough_stem", "sentence_around", "tokens"]
 
 LETTER = r"[\w\u0300-\u036f]"
 TOKEN = re.compile(
@@ -36,6 +36,11 @@ def tokens(text: str) -> list[str]:
 
 def fold_accents(text: str) -> str:
     return text if text.isascii() else ACCENT.sub("", unicodedata.normalize("NFD", text))
+
+
+def rough_stem(word: str) -> str:
+    """What a Romance noun shares with its plural and its adjective: "banc" of "bancario"."""
+    return fold_accents(word).removesuffix("s").rstrip("aeo")[:4]
 
 
 def sentence_around(text: str, start: int, end: int) -> tuple[int, int]:

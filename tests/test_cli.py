@@ -85,6 +85,15 @@ def test_standard_input_is_answered_as_it_comes_and_ctrl_c_is_quiet():
         assert process.stderr.read() == ""
 
 
+def test_a_terminated_run_leaves_no_partial_file(tmp_path):
+    with subprocess.Popen([*RUN, "-", "-o", "out.csv"], stdin=subprocess.PIPE) as process:
+        process.stdin.write(b"A [dog].\n" * 20_000)  # more than a pipe holds: it is being read
+        process.terminate()
+        assert process.wait(10) == 130
+        process.stdin.raw.close()
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_a_closed_pipe_and_a_full_disk_end_without_a_traceback(tmp_path):
     (tmp_path / "in.txt").write_text("A [dog].\n" * 3000)
     pipes = dict.fromkeys(("stdout", "stderr"), subprocess.PIPE)

@@ -87,6 +87,12 @@ async def test_a_glossarys_terms_come_first(tmp_path, content):
     assert "carrear" not in lemmas(result)
 
 
+async def test_a_glossary_knows_its_own_plurals(tmp_path):
+    (tmp_path / "terms.csv").write_text("source,target\nflux widget,cachivache\n")
+    config = {"dictionaries": {"glossary": {"path": "terms.csv"}}}
+    assert lemmas(await ranked(config, "Two [Flux widgets] broke.")) == ["cachivache"]
+
+
 async def test_a_glossary_can_ban_and_names_a_bad_row(tmp_path):
     usual = lemmas(await ranked())
     config = {"dictionaries": {"glossary": {"path": "terms.csv", "mode": "ban"}}}

@@ -12,10 +12,11 @@ from swatkit.text import tokens
 from swatkit_encoder.network import CLASSES, Impression, Network
 from swatkit_encoder.vectors import SenseVectors
 
-SENSE_PRIOR = 0.6  # how far a sense's frequency in SemCor counts
-CLASS_PRIOR = 0.3  # the network has seen most words, so it knows much of this already
+SENSE_PRIOR = 0.3  # how far a sense's frequency in SemCor counts
+CLASS_PRIOR = 0.15  # the network has seen most words, so it knows much of this already
 PHRASE_EVIDENCE = 0.5  # it was trained to tell verbs from their phrases, not other words
-SETTLED = 0.97
+SETTLED = 0.95
+TAGGING_REACH = 4  # words on each side: enough for a part of speech
 MODALS = frozenset(("can", "may", "might", "must", "will"))
 
 
@@ -42,7 +43,10 @@ class Analyser:
         return [self._analyse(each) if _needs_reading(each) else each for each in analyses]
 
     def _analyse(self, analysis: Analysis) -> Analysis:
-        impression = self.read(analysis.passage)
+        passage = analysis.passage
+        impression = self.read(
+            passage if analysis.wants_senses else passage.narrowed(TAGGING_REACH)
+        )
         classes = dict(zip(CLASSES, _softmax(impression.classes.tolist()), strict=True))
         senses = [sense for reading in analysis.readings for sense in reading.senses]
         logits = dict(zip(senses, self._loaded()[1].logits(senses, impression.sense), strict=True))

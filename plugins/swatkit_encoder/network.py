@@ -38,7 +38,13 @@ class Network:
         )
 
     def read(self, passage: Passage) -> Impression:
-        """One sentence at a time: int8 scales are set per run, so a batch would blend them."""
+        """One sentence at a time: int8 scales are set for each run, so a batch would blend them."""
+        ids, target = self._window(passage)
+        outputs = self._session.run(None, {"ids": ids, "target": target})
+        return Impression(*(output[0, 0] for output in outputs))
+
+    def _window(self, passage: Passage) -> tuple[npt.NDArray[np.int64], Vector]:
+        """The word pieces round the target, and each one's share in it."""
         encoded = self._tokenizer.encode(passage.text)
         opening, *ids, closing = encoded.ids
         inside = [
@@ -50,5 +56,4 @@ class Network:
         window = np.array([[opening, *ids[first : first + WINDOW], closing]], np.int64)
         shares = np.zeros((1, window.shape[1]), np.float32)
         shares[0, inside[0] - first + 1 : inside[-1] - first + 2] = 1 / len(inside)
-        outputs = self._session.run(None, {"ids": window, "target": shares})
-        return Impression(*(output[0, 0] for output in outputs))
+        return window, shares

@@ -46,7 +46,10 @@ class Glossary:
     def _entries(self, word: Word) -> list[Entry]:
         if word.language != "en" or word.to not in self.languages:
             return []
-        terms = self._terms.get(word.text.lower(), [])
+        # The lexicon cannot undo the plural of a term that only the glossary knows.
+        text = word.text.lower()
+        spellings = [text] if word.pos else [text, text.removesuffix("s"), text.removesuffix("es")]
+        terms = next((self._terms[each] for each in spellings if each in self._terms), [])
         fitting = dict.fromkeys(
             term for term, pos in terms if not (pos and word.pos) or pos == word.pos
         )

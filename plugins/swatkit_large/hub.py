@@ -46,7 +46,8 @@ class HubEncoder:
     def __init__(self, folder: str, depth: int = 12, predicts_words: bool = False) -> None:
         self.device = best_device()
         # bfloat16 is three times as fast where the processor has it, and slower where not.
-        has_bfloat16 = self.device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        probe = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
+        has_bfloat16 = self.device.type == "cpu" and probe()
         dtype = torch.bfloat16 if has_bfloat16 else torch.float32
         kind: Any = transformers.AutoModelForMaskedLM if predicts_words else transformers.AutoModel
         with quietly():

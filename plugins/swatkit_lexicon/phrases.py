@@ -36,6 +36,8 @@ def phrases_around(words: Sequence[str], at: int, lemmas: Lemmas) -> Iterator[Ph
     """Guesses, most of them in no dictionary. `lemmas(form, pos)` undoes inflection."""
     for first in range(max(0, at - LONGEST + 1), at + 1):
         for end in range(max(at + 1, first + 2), min(len(words), first + LONGEST) + 1):
+            if not words[end - 1][-1].isalpha() or not words[first][-1].isalpha():
+                break  # no phrase runs over punctuation
             yield from spellings(words[first:end], lemmas)
     for verb in lemmas(words[at], "v"):
         if particle := _separated_particle(words[at + 1 :]):

@@ -50,14 +50,19 @@ class Ranker(Bilingual):
         senses = np.array([reading.senses.get(sense, 0) for sense in table.senses])
         english = None
         if senses.any():
-            joint = senses[:, None] * table.by_sense[:, places]
+            by_sense = table.by_sense[:, places]
+            joint = senses[:, None] * by_sense
             shares = joint.sum(0)
+            at_home = shares / (by_sense.max(0) + 1e-9)
             sources = zip(joint.argmax(0).tolist(), shares.tolist(), strict=True)
             english = [table.labels[sense] if share else () for sense, share in sources]
         else:
             shares = table.unsensed[places]
+            at_home = shares > 0
         columns = dict(zip(STANDING, table.standing[:, places], strict=True))
         columns["sense"] = np.log(shares + FLOOR)
+        columns["sure"] = np.sqrt(shares)
+        columns["at_home"] = np.log(at_home + 0.05)
         return Scores(choice.candidates, columns, english)
 
     def _make_table(self, lemma: str, pos: str | None, to: str) -> Table | None:

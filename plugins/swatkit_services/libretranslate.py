@@ -6,7 +6,7 @@ import msgspec
 
 from swatkit import ComponentError, Http, Limits, Message, RefusedError, Rejection, TemporaryError
 
-SLOW_DOWN = 15.0  # seconds; every 429 counts towards a ban
+FIRST_WAIT, LONGEST_WAIT = 2.0, 60.0  # seconds after a 429, each of which counts towards a ban
 
 
 class Reply(msgspec.Struct, rename="camel"):
@@ -32,6 +32,7 @@ class LibreTranslate:
         key = http.key(key_env, required=False)
         self._key = {"api_key": key} if key else {}
         self._lacks_reverse = False
+        self._wait = FIRST_WAIT
 
     async def translate_batch(self, messages: Sequence[Message]) -> Sequence[str | None]:
         first = messages[0]
@@ -53,11 +54,14 @@ class LibreTranslate:
 
     async def _send(self, texts: list[str], like: Message) -> list[str]:
         body = {"q": texts, "source": like.language, "target": like.to, "format": "text"}
-        reply = await self._http.post(self._url, json=body | self._key, reply=Reply, rules=_rules)
+        reply = await self._http.post(
+            self._url, json=body | self._key, reply=Reply, rules=self._rules
+        )
+        self._wait = FIRST_WAIT
         return reply.translated_text
 
-
-def _rules(rejection: Rejection) -> ComponentError | None:
-    if rejection.status == 429:
-        return TemporaryError(str(rejection.usual_error()), rejection.retry_after or SLOW_DOWN)
-    return BadRequest(rejection.summary) if rejection.status == 400 else None
+    def _rules(self, rejection: Rejection) -> ComponentError | None:
+        if rejection.status == 429:
+            wait, self._wait = self._wait, min(2 * self._wait, LONGEST_WAIT)
+            return TemporaryError(str(rejection.usual_error()), rejection.retry_after or wait)
+        return BadRequest(rejection.summary) if rejection.status == 400 else None

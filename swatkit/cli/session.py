@@ -1,9 +1,10 @@
 """Run queries through an engine for a command: progress, complaints and the exit status."""
 
+import signal
 import sys
 from collections import Counter, deque
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, aclosing
+from contextlib import ExitStack, aclosing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +59,7 @@ class Session:
 
                 total = len(items) if isinstance(items, list) else None
                 bar = stack.enter_context(tqdm(total=total, unit=" items", leave=False, delay=0.5))
+            stack.enter_context(_terminated_like_interrupted())
             anyio.run(self._run, items, take, bar)
         if not self._count:
             raise InputError("the input has no queries")
@@ -110,6 +112,16 @@ class Session:
     @property
     def has_failed_wholly(self) -> bool:
         return self._errors == self._count
+
+
+@contextmanager
+def _terminated_like_interrupted() -> Iterator[None]:
+    """So that `kill` too removes the unfinished output and ends the subprocesses."""
+    before = signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 async def _in_thread(queries: Iterator[Item]) -> AsyncIterator[Item]:

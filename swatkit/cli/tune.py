@@ -18,7 +18,7 @@ from swatkit.cli.options import (
 from swatkit.cli.score import DATA_FILES, GOLD_FILES, context_free_option, no_hints_option
 from swatkit.cli.session import Session, from_files, in_folders
 from swatkit.engine import Engine
-from swatkit.errors import ConfigError, SwatkitError
+from swatkit.errors import ConfigError
 from swatkit.files import replacing
 from swatkit.results import Result
 from swatkit.scoring import report
@@ -71,7 +71,7 @@ def tune(
     if any(result.failures for result in results):
         session.finish()  # weights fitted round a failure would be wrong for a working component
     if all(result.workings is None for result in results):
-        raise SwatkitError(f"{session.engine.config.system} has no weights to tune")
+        raise ConfigError(f"{session.engine.config.system} has no weights to tune")
     examples = [
         tuning.Example(gold, found, result.workings or ())
         for (gold, _, item), result in zip(items, results, strict=True)

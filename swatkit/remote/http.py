@@ -1,6 +1,7 @@
 """The HTTP client that a component gets by taking an `http` option."""
 
 import os
+import re
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -53,10 +54,9 @@ class Http:
         """A key from the environment. From now on it is struck from every message."""
         key = os.environ.get(variable, "").strip()
         if not key and required and not self._network.offline:
-            raise ConfigError(
-                "it needs a key, in the environment variable that `key_env` names"
-                + (f": {variable}" if variable.isupper() else "")
-            )
+            # Someone may have put the key itself in `key_env`.
+            name = variable if re.fullmatch("[A-Z_]+[0-9]?", variable) else "that `key_env` names"
+            raise ConfigError(f"it needs a key, in the environment variable {name}")
         if not (key.isascii() and key.isprintable()):
             raise ConfigError(f"the key in {variable} has characters that no key has")
         if key:

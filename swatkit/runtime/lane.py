@@ -3,12 +3,13 @@
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 import anyio
+import msgspec
 
 
-class Ticket(NamedTuple):
+class Ticket(msgspec.Struct, gc=False):
     """A request, and where its answer goes. A failure is a result too: an exception object."""
 
     request: Any

@@ -18,6 +18,7 @@ from swatkit.systems.evidence import Evidence
 from swatkit.systems.weights import Weights
 
 Matrix = npt.NDArray[np.float64]
+FEW_ITEMS = 3  # a word with fewer counts for less than the others
 SHRINKAGE = 0.5  # in words: how much evidence it takes to move a weight from zero
 
 
@@ -47,7 +48,9 @@ def fit(examples: Sequence[Example]) -> Weights:
     per_word = Counter(example.word for example in examples)
     tables = [_table(evidence, keys) for _, evidence in usable]
     shares = [example.shares(evidence) for example, evidence in usable]
-    votes = np.concatenate([s / per_word[e.word] for s, (e, _) in zip(shares, usable, strict=True)])
+    votes = np.concatenate(
+        [s / max(per_word[e.word], FEW_ITEMS) for s, (e, _) in zip(shares, usable, strict=True)]
+    )
     features = np.concatenate([table - table.mean(0) for table in tables])
     spread = np.maximum(features.std(0), 0.2)
     weights = _not_negative(features / spread, votes, np.array([len(t) for t in tables])) / spread

@@ -12,12 +12,11 @@ from swatkit.job import Job
 from swatkit.kinds import DICTIONARIES, LEMMATISERS, NGRAMS, RANKERS, THESAURI, TRANSLATORS
 from swatkit.results import Alignment
 from swatkit.systems import alignment, steps, swat_e
-from swatkit.text import fold_accents
+from swatkit.text import rough_stem
 from swatkit.values import Analysis, Choice, Entry, Match, Reading, Scores, Word
 
 Column = npt.NDArray[np.float64]
 ALIGNMENT_ROUNDS = (("aligners", "service", "dictionary"),)
-STEM = 4  # letters that a noun shares with its adjective: "banco", "bancario"
 
 
 @dataclass
@@ -149,21 +148,17 @@ async def _add_compounds(
     """In "bank account", "cuenta bancaria" speaks for "banco" and against "orilla"."""
     phrases = [replace(word, text=compound, pos=None) for compound in compounds]
     stems = {
-        _stem(part)
+        rough_stem(part)
         for replies in await job.ask_each(DICTIONARIES, phrases)
         for translation in list(steps.merged(replies))[:3]
         for part in translation.split()
     }
     matching = (
-        [lemma for lemma in evidence.rows if " " not in lemma and _stem(lemma) in stems]
+        [lemma for lemma in evidence.rows if " " not in lemma and rough_stem(lemma) in stems]
         if stems
         else []
     )
     evidence.add("compound", dict.fromkeys(matching, 1.0))
-
-
-def _stem(word: str) -> str:
-    return fold_accents(word).removesuffix("s").rstrip("aeo")[:STEM]
 
 
 async def _add_synonyms(

@@ -20,7 +20,7 @@ class Triple(NamedTuple):
     f: int
 
 
-def ranked(triples: Iterable[Triple]) -> list[Triple]:
+def ranked(triples: Iterable[tuple[str, int, int]]) -> list[Triple]:
     """3.1 and 3.2.2: sum the triples that share a word and an n; sort by n, then by f."""
     totals: dict[tuple[str, int], int] = defaultdict(int)
     for word, n, f in triples:
@@ -29,14 +29,14 @@ def ranked(triples: Iterable[Triple]) -> list[Triple]:
     return sorted(merged, key=attrgetter("n", "f"), reverse=True)
 
 
-def coherence(occurrences: Iterable[Triple]) -> list[Triple]:
+def coherence(occurrences: Iterable[tuple[str, int, int]]) -> list[Triple]:
     """3.1: rank substitutes by the n-grams, 2 <= n <= 5, that they form with their context."""
-    return ranked(triple for triple in occurrences if 2 <= triple.n <= 5)
+    return ranked((e, n, f) for e, n, f in occurrences if 2 <= n <= 5)
 
 
 def transfer(english: Iterable[Triple], dictionary: Mapping[str, Iterable[str]]) -> list[Triple]:
     """3.2.2: give each English triple's n and f to every translation of its word."""
-    return ranked(Triple(s, n, f) for e, n, f in english for s in dictionary[e])
+    return ranked((s, n, f) for e, n, f in english for s in dictionary[e])
 
 
 def only_direct(triples: Iterable[Triple], translations: Sequence[str]) -> list[Triple]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from swatkit.job import Job
 from swatkit.kinds import DICTIONARIES, NGRAMS, STEMMERS, THESAURI
@@ -13,6 +14,7 @@ from swatkit.values import LONGEST_NGRAM, Analysis, Entry, Gap, Match, Passage, 
 
 # The paper's dictionaries gave a word's main translations, so its systems get no more than that.
 DESK_DICTIONARY = {"near_synonyms": False, "least_share": 0.02}
+Fillers = dict[str, tuple[str, ...]]  # each form, with the candidates that it counts for
 Translations = dict[str, tuple[str, ...]]  # each lemma, with the dictionaries that list it
 
 
@@ -52,26 +54,38 @@ async def synonyms(job: Job, word: Word) -> list[str]:
     return [s for s in dict.fromkeys(s for reply in replies for s in reply) if s != word.text]
 
 
-async def stem_families(job: Job, words: Sequence[Word]) -> dict[str, Iterable[str]]:
-    replies = await job.ask_each(STEMMERS, words)
-    return {
-        word.text: {word.text}.union(*reply.values())
-        for word, reply in zip(words, replies, strict=True)
-    }
-
-
-async def matches(
-    job: Job, gap: Passage, forms: Mapping[str, Iterable[str]], shortest: int
-) -> dict[str, list[Match]]:
-    """For each candidate, the n-grams in which any of its forms fills the target's place."""
-    owners: dict[str, list[str]] = {}
+def fillers_of(forms: Mapping[str, Iterable[str]]) -> Fillers:
+    """From each candidate's forms."""
+    owners: Fillers = {}
     for candidate, its_forms in forms.items():
         for form in its_forms:
-            filler = form.lower() if form.replace(" ", "").isalpha() else " ".join(tokens(form))
-            owners.setdefault(filler, []).append(candidate)
+            is_plain = form.replace(" ", "").isalpha()
+            filler = form.lower() if is_plain else " ".join(tokens(form))
+            owners[filler] = (*owners.get(filler, ()), candidate)
+    return owners
+
+
+def as_written(words: Iterable[str]) -> Fillers:
+    return fillers_of({word: [word] for word in words})
+
+
+async def with_stem_families(job: Job, words: Sequence[Word]) -> Fillers:
+    replies = await job.ask_each(STEMMERS, words)
+    return fillers_of(
+        {
+            word.text: dict.fromkeys(chain([word.text], *reply.values()))
+            for word, reply in zip(words, replies, strict=True)
+        }
+    )
+
+
+async def matches(job: Job, gap: Passage, owners: Fillers, shortest: int) -> dict[str, list[Match]]:
+    """For each candidate, the n-grams in which any of its forms fills the target's place."""
     reach = LONGEST_NGRAM - 1
     before, after = tuple(tokens(gap.before)[-reach:]), tuple(tokens(gap.after)[:reach])
-    found: dict[str, list[Match]] = {candidate: [] for candidate in forms}
+    found: dict[str, list[Match]] = {
+        each: [] for own in dict.fromkeys(owners.values()) for each in own
+    }
     replies = await job.ask(NGRAMS, Gap(before, after, tuple(owners), gap.language, shortest))
     for reply in replies.values():
         for match in reply:
@@ -80,19 +94,13 @@ async def matches(
     return found
 
 
-async def coherence(job: Job, gap: Passage, forms: Mapping[str, Iterable[str]]) -> Coherence:
-    found = await matches(job, gap, forms, shortest=2)
+async def coherence(job: Job, gap: Passage, fillers: Fillers) -> Coherence:
+    found = await matches(job, gap, fillers, shortest=2)
     return Coherence(
         paper.coherence(
-            Triple(word, len(match.ngram), match.count)
-            for word, its_matches in found.items()
-            for match in its_matches
+            (word, len(match.ngram), match.count) for word in found for match in found[word]
         ),
-        {
-            word: max(its_matches, key=strength)
-            for word, its_matches in found.items()
-            if its_matches
-        },
+        {word: max(found[word], key=strength) for word in found if found[word]},
     )
 
 
@@ -102,7 +110,7 @@ def strength(match: Match) -> tuple[int, int, tuple[str, ...]]:
 
 async def most_frequent(job: Job, words: Iterable[str]) -> list[str]:
     alone = Passage("", 0, 0, job.to)
-    found = await matches(job, alone, {word: [word] for word in words}, shortest=1)
+    found = await matches(job, alone, as_written(words), shortest=1)
     counts = {word: sum(match.count for match in each) for word, each in found.items()}
     return paper.by_frequency(counts, counts)
 

@@ -1,6 +1,6 @@
 """SWAT-E (section 3.2): substitute in English, then translate."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -19,7 +19,7 @@ REMEMBERED = 4096  # words
 class Synonyms:
     """A word's English substitutes: the forms and the translations of each."""
 
-    forms: dict[str, Iterable[str]]
+    forms: steps.Fillers
     translations: dict[str, list[str]]
 
 
@@ -85,7 +85,7 @@ async def synonyms_of(job: Job, word: Word, direct: Collection[str]) -> Synonyms
         for synonym, reply in zip(words, await job.ask_each(DICTIONARIES, words), strict=True)
         if (kept := [lemma for lemma in steps.merged(reply) if lemma in direct])
     }
-    forms = await steps.stem_families(job, list(translations))
+    forms = await steps.with_stem_families(job, list(translations))
     return Synonyms(forms, {synonym.text: kept for synonym, kept in translations.items()})
 
 

@@ -53,7 +53,7 @@ class SwatS:
             cause = "a component failed" if job.failures else "the target was not found"
             note = f"{cause}: backed off to unigram counts"
             return Answer(reading, steps.in_order(oot, direct), oot=tuple(oot), note=note)
-        spanish = await steps.coherence(job, found.passage, {lemma: [lemma] for lemma in direct})
+        spanish = await steps.coherence(job, found.passage, steps.as_written(direct))
         oot = paper.filled(paper.keeping([t.word for t in spanish.triples], found.lemma))
         sources = direct | {found.lemma: (*direct.get(found.lemma, ()), found.translator)}
         substitutes = steps.in_order(oot, sources, spanish.triples, spanish.longest)

@@ -120,6 +120,9 @@ class Compiler:
                 + COGNATE_WEIGHT * self._cognates(sense.synset, words)
                 + NEAR_WEIGHT * np.clip((likeness - 0.4) / 0.3, 0, 1) ** 2
             )
+        # Agreeing sources count for more than their sum, and a word belongs most to its best sense.
+        strengths **= 1.3
+        strengths *= (strengths / (strengths.max(0, initial=0) + 1e-9)) ** 0.3
         fallback = (column(pull) + 0.03) * affinity
         by_sense = self._by_sense(senses, strengths * affinity, fallback)
         weights = 0.3 * fallback / fallback.sum() + 0.7 * np.array(sense_prior(senses)) @ by_sense
@@ -170,7 +173,7 @@ class Compiler:
         closeness = np.exp(7 * (keys @ keys.T - 0.6)) * (1 - np.eye(len(senses)))
         shares = strengths / (strengths.sum(1, keepdims=True) + 1)
         borrowed = closeness @ shares + 0.05 * fallback / fallback.sum()
-        borrowed *= 0.8 / np.maximum(borrowed.sum(1, keepdims=True), 0.5)
+        borrowed *= 0.4 / np.maximum(borrowed.sum(1, keepdims=True), 0.5)
         return np.asarray((strengths + borrowed) / (strengths + borrowed).sum(1, keepdims=True))
 
     def _related(self, synset: int) -> Strengths:

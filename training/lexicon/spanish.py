@@ -37,6 +37,8 @@ def frequency(lemma: str) -> float:
         return max(min(map(frequency, lemma.split())) - PHRASE_RARITY, 0)
     if lemma.endswith(("arse", "erse", "irse")):
         return max(zipf_frequency(lemma, "es"), min(frequency(lemma[:-2]) - 1, 4))
+    if lemma_of(lemma) != lemma and lemma_of(lemma).endswith(("ar", "er", "ir")):
+        return min(zipf_frequency(lemma, "es"), 4.3)  # the noun "era" is far rarer than the verb
     summed = _lemma_frequencies()[lemma]
     return max(zipf_frequency(lemma, "es"), math.log10(summed) + 9 if summed else 0)
 

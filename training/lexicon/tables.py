@@ -10,7 +10,7 @@ from nltk.stem import LancasterStemmer
 from wordfreq import zipf_frequency
 
 from swatkit.files import replacing
-from swatkit.text import fold_accents, tokens
+from swatkit.text import rough_stem, tokens
 from swatkit_lexicon import storage
 from swatkit_lexicon.phrases import PARTICLES
 from training import corpora, inflection, sample, wordnet
@@ -140,7 +140,7 @@ def _transparent(headword: Headword, found: Candidates, entries: Entries) -> int
     lemma, pos = headword
     if pos != "n" or " " not in lemma:
         return None
-    stems = {_stem(part) for translation in found.lemmas[:2] for part in translation.split()}
+    stems = {rough_stem(part) for translation in found.lemmas[:2] for part in translation.split()}
     synsets = wordnet.load().synsets
     described = {
         word
@@ -154,12 +154,10 @@ def _transparent(headword: Headword, found: Candidates, entries: Entries) -> int
     bits = 0
     for at, word in enumerate(lemma.lower().split()):
         own = [t for p in "na" if (word, p) in entries for t in entries[word, p].lemmas[:15]]
-        bits |= (word in described or any(_stem(t) in stems for t in own if " " not in t)) << at
+        bits |= (
+            word in described or any(rough_stem(t) in stems for t in own if " " not in t)
+        ) << at
     return bits
-
-
-def _stem(word: str) -> str:
-    return fold_accents(word).removesuffix("s").rstrip("aeo")[:4]
 
 
 def _write_synsets(database: sqlite3.Connection, entries: Entries) -> None:
