@@ -104,16 +104,21 @@ def opened(system: str, config: dict[str, Any]) -> swatkit.BlockingEngine:
 @click.command()
 @click.argument("system", default="fusion")
 @click.option("--save", type=click.Path(path_type=Path), help="Write the weights fitted to all.")
-def main(system: str, save: Path | None) -> None:
+@click.option("--labse", is_flag=True, help="Add the LaBSE ranker; only ablate and contrast.")
+def main(system: str, save: Path | None, labse: bool) -> None:
     heading([system, "Task 2 best", "Task 2 distinct oot", "Task 3 best"])
-    with opened(system, {}) as engine:
+    with opened(system, {"rankers": {"labse": {}}} if labse else {}) as engine:
         examples = collect(engine)
         weights, fitted = tuning.held_out_weights(examples, FOLDS), tuning.fit(examples)
         if save:
             save.write_text(fitted.to_json(), encoding="utf-8")
-        row("as shipped", *scores(examples, weights))
-        row("context-free twin", *scores(collect(engine, context=False)))
-        row("no lemma or part of speech", *scores(collect(engine, hints=False, tasks=1), weights))
+        row("with LaBSE" if labse else "as shipped", *scores(examples, weights))
+        if not labse:
+            row("context-free twin", *scores(collect(engine, context=False)))
+            row(
+                "no lemma or part of speech",
+                *scores(collect(engine, hints=False, tasks=1), weights),
+            )
         for name, keys in SIGNAL_GROUPS.items():
             if keys[0] in fitted.weights:
                 row(f"without {name}", *scores(without(examples, keys)))

@@ -31,8 +31,12 @@ class Passage(msgspec.Struct, frozen=True, gc=False):
 
     def narrowed(self, words: int) -> "Passage":
         """With at most so many words on each side of the target."""
-        before = " ".join(self.before.split(" ")[-words - 1 :])
-        text = before + self.word + " ".join(self.after.split(" ")[: words + 1])
+        before, after = self.before, self.after
+        if len(parts := before.rsplit(None, words)) > words:
+            before = before[len(parts[0]) :].lstrip()
+        if len(parts := after.split(None, words)) > words:
+            after = after[: -len(parts[-1])].rstrip()
+        text = before + self.word + after
         return Passage(text, len(before), len(before + self.word), self.language)
 
 

@@ -67,6 +67,12 @@ def test_a_text_without_sentences_is_cut_to_a_window():
     assert set(passage.text.split()) == {"word", "coach"}
 
 
+def test_narrowing_counts_words_not_spaces():
+    passage = locate(Query("a b  c   [d], e   f g")).passage
+    assert [passage.narrowed(n).text for n in (2, 9)] == ["b  c   d, e", passage.text]
+    assert passage.narrowed(2).word == "d"
+
+
 @given(st.text(), st.text("abcñé", min_size=1, max_size=20), st.text())
 def test_offsets_come_back_unchanged(before, word, after):
     start, end = len(before), len(before + word)

@@ -20,6 +20,7 @@ class Ranker:
     """LaBSE's fit for each candidate. It also proposes the lemmas nearest to the target."""
 
     limits = Limits(batch_size=4)
+    weight = 0.2  # about what tuning gives it beside the shipped encoder
     version = LABSE.revision[:8]
 
     def __init__(self, offline: bool, swap: bool = True, nearest: int = NEAREST) -> None:

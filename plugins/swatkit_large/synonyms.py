@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from swatkit import Analysis, Limits, Passage
 from swatkit_large.models import ROBERTA
 
-KEPT = 20
+KEPT = 30
 
 
 class Synonyms:
-    """What RoBERTa would write in "word (or ...)"."""
+    """What RoBERTa would write in "word (or ...)", and in a repeat of the sentence."""
 
     limits = Limits(batch_size=8)
     version = ROBERTA.revision[:8]
@@ -29,18 +29,21 @@ class Synonyms:
 
     def _synonyms(self, passage: Passage) -> dict[str, float]:
         # A user's own "<mask>" is text, not a blank to fill.
-        before, after = (
-            part.replace("<", " ") for part in (passage.before + passage.word, passage.after)
+        parts = passage.before, passage.word, passage.after
+        before, word, after = (part.replace("<", " ") for part in parts)
+        blanks = (
+            (f"{before}{word} (or ", f"){after}"),
+            (f"{before}{word}{after}</s></s>{before}", after),
         )
-        guesses = self._model.fill_mask(f"{before} (or ", f"){after}", 3 * KEPT)
         found: dict[str, float] = {}
-        for token, probability in guesses.items():
-            word = token.strip().lower()
-            if (
-                token[:1] == " "
-                and word.isalpha()
-                and word != passage.word.lower()
-                and len(found) < KEPT
-            ):
-                found[word] = found.get(word, 0) + probability**0.7
-        return {word: weight / sum(found.values()) for word, weight in found.items()}
+        for blank in blanks:
+            weights = {
+                token.strip().lower(): probability**0.7
+                for token, probability in self._model.fill_mask(*blank, 2 * KEPT).items()
+                if token.strip().isalpha() and (token[0] == " " or not before)  # a whole word
+            }
+            weights.pop(word.lower(), None)
+            total = sum(weights.values()) * len(blanks)
+            for synonym, weight in weights.items():
+                found[synonym] = found.get(synonym, 0) + weight / total
+        return dict(sorted(found.items(), key=lambda item: -item[1])[:KEPT])

@@ -1,4 +1,4 @@
-"""fusion-large: fusion, with the large models in place of the shipped encoder."""
+"""fusion-large: fusion, with the large models beside the shipped encoder."""
 
 from pathlib import Path
 
@@ -8,12 +8,13 @@ from swatkit_large.models import DATA, require_extra
 
 
 class FusionLarge(Fusion):
-    """fusion with three hub models (2.8 GB, downloaded once). Needs the `large` extra."""
+    """fusion with two hub models (940 MB, downloaded once). Needs the `large` extra."""
 
     builtins: Builtins = {
         **Fusion.builtins,
         "analysers": {"lexicon": {}, "senses": {}, "roberta": {}},
-        "rankers": {"labse": {}, "lexicon": {}, "encoder": {}},
+        # The shipped encoder learnt from LaBSE, and leaves it too little to add for its size.
+        "rankers": {"labse": {"enabled": False}, "lexicon": {}, "encoder": {}},
     }
 
     def __init__(self, weights: Path = DATA / "fusion-large.json") -> None:

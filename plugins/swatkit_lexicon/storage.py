@@ -69,6 +69,7 @@ class Files:
             path = DATA / f"{file}.sqlite"
             uri = f"{path.as_uri()}?mode=ro&immutable=1"
             self._connections[file] = sqlite3.connect(uri, uri=True, check_same_thread=False)
+            self.query(file, "PRAGMA cache_size = -8000")
             if self.query(file, "PRAGMA user_version") != [(FORMAT,)]:
                 raise ConfigError(f"{path} is not of format {FORMAT}: install swatkit again")
         return self._connections[file].execute(statement, values).fetchall()

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from swatkit import LONGEST_NGRAM, Gap, Match
-from swatkit_ngram.hashing import POWERS, run_hash
+from swatkit_ngram.hashing import BASE, MASK, POWERS, run_hash, word_hash
 from swatkit_ngram.store import Store
 
 DATA = Path(__file__).with_name("data")
@@ -39,14 +39,22 @@ def _filler(text: str) -> tuple[tuple[str, ...], int]:
     return words, run_hash(words)
 
 
+def _context_hashes(gap: Gap) -> tuple[list[int], list[int]]:
+    """Of the nearest 0 to 4 words on each side. Those past the sentence's end are never used."""
+    lefts, rights = [0] * LONGEST_NGRAM, [0] * LONGEST_NGRAM
+    for n, word in enumerate(gap.before[:-LONGEST_NGRAM:-1]):
+        lefts[n + 1] = (word_hash(word) * BASE**n + lefts[n]) & MASK
+    for n, word in enumerate(gap.after[: LONGEST_NGRAM - 1]):
+        rights[n + 1] = (rights[n] * BASE + word_hash(word)) & MASK
+    return lefts, rights
+
+
 def _add_matches(store: Store, gaps: list[Gap], found: list[list[Match]]) -> None:
     texts = [text for gap in gaps for text in gap.fillers]
     fillers, hashes = zip(*map(_filler, texts), strict=True)
     sizes = np.fromiter(map(len, fillers), np.intp)
     owner = np.repeat(np.arange(len(gaps)), [len(gap.fillers) for gap in gaps])
-    reach = range(LONGEST_NGRAM)
-    lefts = [[run_hash(gap.before[len(gap.before) - n :]) for n in reach] for gap in gaps]
-    rights = [[run_hash(gap.after[:n]) for n in reach] for gap in gaps]
+    lefts, rights = zip(*map(_context_hashes, gaps), strict=True)
     before, after, shortest = np.array([(len(g.before), len(g.after), g.shortest) for g in gaps]).T
 
     length = sizes[:, None] + LEFT + RIGHT

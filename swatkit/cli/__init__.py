@@ -1,5 +1,6 @@
 """The `swatkit` program. Its commands, the built-in ones too, come from plugins."""
 
+import gc
 import os
 import sys
 from functools import cached_property
@@ -76,3 +77,5 @@ def main() -> None:
     """
     # Our matrices are tiny, and a thread pool for them only slows the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A run makes many small objects and few cycles; collecting less often saves a tenth of it.
+    gc.set_threshold(20_000)

@@ -82,7 +82,8 @@ async def with_stem_families(job: Job, words: Sequence[Word]) -> Fillers:
 async def matches(job: Job, gap: Passage, owners: Fillers, shortest: int) -> dict[str, list[Match]]:
     """For each candidate, the n-grams in which any of its forms fills the target's place."""
     reach = LONGEST_NGRAM - 1
-    before, after = tuple(tokens(gap.before)[-reach:]), tuple(tokens(gap.after)[:reach])
+    near = gap.narrowed(reach)
+    before, after = tuple(tokens(near.before)[-reach:]), tuple(tokens(near.after)[:reach])
     found: dict[str, list[Match]] = {
         each: [] for own in dict.fromkeys(owners.values()) for each in own
     }
