@@ -58,6 +58,8 @@ def main() -> None:
         larger = apertium | {"ngrams": {"corpora": {"plugin": "ngram", "path": str(store)}}}
         measure("swat-s, more Spanish", "swat-s", larger)
         measure("swat-s, more Spanish, every direct translation", "swat-s", larger | whole)
+        middle = {"dictionaries": {"lexicon": {"least_share": 0.02}}}
+        measure("swat-s, more Spanish, dictionary cut at 2%", "swat-s", larger | middle)
     heading(["SWAT-S step", "Items", "best P", "oot P"])
     for step, best in reports["best"]["by_step"].items():
         row(step, best["items"], best["precision"], reports["oot"]["by_step"][step]["precision"])

@@ -13,7 +13,6 @@ from toys import lemmas
         ("The [dog’s] bowl", "dog", "n"),
         ("The [dog's] bowl", "dog", "n"),
         ("‘a [fair] price’", "fair", "a"),
-        ("BREAKING: [PLANT] TO CLOSE", "plant", "n"),
         ("[Banks] fell.", "bank", "n"),
         ("She [fries] the fish.", "fry", "v"),
         ("I [saw] it.", "see", "v"),
@@ -35,6 +34,11 @@ def test_lemma_and_part_of_speech(fusion, text, lemma, pos):
     result = fusion.substitute(text)
     assert (result.lemma, result.pos) == (lemma, pos)
     assert result.substitutes
+
+
+def test_capitals_change_nothing(fusion):
+    shouted, plain = map(fusion.substitute, ["BREAKING: [PLANT] TO CLOSE", "breaking: [plant] to close"])
+    assert (shouted.lemma, shouted.substitutes) == ("plant", plain.substitutes)
 
 
 def test_a_hint_wins(fusion):

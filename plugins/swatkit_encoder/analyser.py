@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import threading
 from collections.abc import Sequence
 
@@ -15,6 +16,7 @@ from swatkit_encoder.vectors import SenseVectors
 SENSE_PRIOR = 0.3  # how far a sense's frequency in SemCor counts
 CLASS_PRIOR = 0.15  # the network has seen most words, so it knows much of this already
 PHRASE_EVIDENCE = 0.5  # it was trained to tell verbs from their phrases, not other words
+CLITIC = re.compile(r"(?<=\w)'(?:s|re|ve|ll|d|m)$", re.IGNORECASE)
 SETTLED = 0.95
 TAGGING_REACH = 4  # words on each side: enough for a part of speech
 MODALS = frozenset(("can", "may", "might", "must", "will"))
@@ -44,6 +46,8 @@ class Analyser:
 
     def _analyse(self, analysis: Analysis) -> Analysis:
         passage = analysis.passage
+        if clitic := CLITIC.search(passage.word):  # "dog's" is about "dog"
+            passage = replace(passage, end=passage.start + clitic.start())
         impression = self.read(
             passage if analysis.wants_senses else passage.narrowed(TAGGING_REACH)
         )

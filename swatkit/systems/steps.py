@@ -13,7 +13,7 @@ from swatkit.text import tokens
 from swatkit.values import LONGEST_NGRAM, Analysis, Entry, Gap, Match, Passage, Word
 
 # The paper's dictionaries gave a word's main translations, so its systems get no more than that.
-DESK_DICTIONARY = {"near_synonyms": False, "least_share": 0.02}
+DESK_DICTIONARY = {"near_synonyms": False, "least_share": 0.07}
 Fillers = dict[str, tuple[str, ...]]  # each form, with the candidates that it counts for
 Translations = dict[str, tuple[str, ...]]  # each lemma, with the dictionaries that list it
 

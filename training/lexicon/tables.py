@@ -48,7 +48,7 @@ def _is_wanted(headword: Headword) -> bool:
         return lemma[0].isalpha()
     if headword not in known and any((lemma.lower(), its_pos) in known for its_pos in "nvar"):
         return False
-    return zipf_frequency(lemma, "en") - lemma.count(" ") >= 2.8
+    return bool(zipf_frequency(lemma, "en") - lemma.count(" ") >= 2.8)
 
 
 @contextmanager

@@ -21,7 +21,7 @@ def load() -> dict[str, Any]:
 
 
 def is_common(english: str) -> bool:
-    return english.islower() and zipf_frequency(english, "en") >= (2.5 if " " not in english else 9)
+    return english.islower() and " " not in english and zipf_frequency(english, "en") >= 2.5
 
 
 def build() -> None:
