@@ -33,8 +33,8 @@ def blocks(language):
 
 
 def without_scores(output):
-    """The last digit of a score can differ from one processor to another."""
-    return re.sub(r"\d+\.\d+|█", "", output).split()
+    """A score's last digit, and so the order of close lower ranks, varies by processor."""
+    return re.sub(r"\d+\.\d+|█|(?<=\n  [2-9]) .*", "", output).split()
 
 
 @pytest.fixture(autouse=True)

@@ -37,7 +37,9 @@ def test_lemma_and_part_of_speech(fusion, text, lemma, pos):
 
 
 def test_capitals_change_nothing(fusion):
-    shouted, plain = map(fusion.substitute, ["BREAKING: [PLANT] TO CLOSE", "breaking: [plant] to close"])
+    shouted, plain = map(
+        fusion.substitute, ["BREAKING: [PLANT] TO CLOSE", "breaking: [plant] to close"]
+    )
     assert (shouted.lemma, shouted.substitutes) == ("plant", plain.substitutes)
 
 

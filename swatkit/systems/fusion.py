@@ -115,8 +115,8 @@ def _untuned_move(evidence: Evidence, signal: Signal, scores: Column) -> Column:
 
 
 def softmax(scores: Column) -> Column:
-    powers: Column = np.exp(scores - scores.max())
-    return powers / powers.sum()
+    powers = np.exp(scores - scores.max())
+    return np.asarray(powers / powers.sum())
 
 
 def select(rankings: Sequence[Ranking], coverage: float, count: int) -> list[Substitute]:
