@@ -117,6 +117,13 @@ def main() -> None:
                 f"{cold:.2f}",
                 round(megabytes),
             )
+    with swatkit.BlockingEngine("dict", config={}) as engine:
+        tagged = [
+            msgspec.structs.replace(query, lemma=result.lemma, pos=result.pos)
+            for query, result in zip(queries, engine.stream(queries), strict=True)
+        ]
+    rate = statistics.median(asyncio.run(stream_rate("swat-e", tagged)) for _ in range(3))
+    print(f"\nswat-e, given the lemma and part of speech: {rate:.0f} a second.")
     baseline = labse_rate(queries[::5])
     print(
         f"\nLaBSE: {baseline:.1f} a second. fusion is {rates['fusion'] / baseline:.1f} times that."
