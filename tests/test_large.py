@@ -41,6 +41,7 @@ async def test_fusion_large_follows_the_sentence_whatever_its_batch():
         assert [await engine.substitute(text) for text in texts] == together
     assert all(result.ok for result in together)
     assert lemmas(together[0])[0] == "entrenador"
+    # Not first: see the known weakness in docs/systems.md.
     assert {"autocar", "autobús"} & set(lemmas(together[1])[:3])
     assert lemmas(together[2]) == []
 
