@@ -31,18 +31,17 @@ class Settings(msgspec.Struct, frozen=True):
     retries: Annotated[int, msgspec.Meta(ge=0)] | None = None
 
 
-class Config(msgspec.Struct, frozen=True):
+class _TopLevel(msgspec.Struct, frozen=True):
+    """The keys that stand above the first table."""
+
     system: str = "fusion"
     to: str = "es"
     cache_megabytes: Positive = 256
+
+
+class Config(_TopLevel, frozen=True):
     tables: dict[str, dict[str, dict[str, Any]]] = {}  # by kind, then by name
     folder: Path = Path()  # what relative paths start from
-
-
-class _TopLevel(msgspec.Struct):
-    system: str = "fusion"
-    to: str = "es"
-    cache_megabytes: Positive = 256
 
 
 def load_config(source: str | os.PathLike[str] | Table | Config | None) -> Config:

@@ -8,11 +8,11 @@ from typing import Any
 import click
 
 from swatkit.cli.options import INPUT, configured, encoding_option, engine_options, json_option
-from swatkit.cli.session import Session, from_files, in_folders
+from swatkit.cli.session import Located, Session, from_files, in_folders
 from swatkit.engine import Engine
 from swatkit.results import Result
 from swatkit.scoring import report
-from swatkit.scoring.keys import Gold, Key, read_answers
+from swatkit.scoring.keys import Gold, read_answers
 
 DATA_FILES = ("*.data", "*.xml", "*.jsonl")
 GOLD_FILES = ("*.gold", "*gold.txt")
@@ -72,17 +72,12 @@ def evaluate(
     key = Gold.read(in_folders([gold], GOLD_FILES), encoding)
     items = list(from_files(in_folders([data], DATA_FILES), encoding))
     session = Session(Engine(config=configured(**settings), offline=offline), shows_progress=True)
-    results: list[tuple[Key, Result]] = []
-    session.run(
-        [
-            (place, evaluation.ablated(item, not no_hints, not context_free))
-            for place, item in items
-        ],
-        lambda _, result: results.append(
-            (evaluation.key_of(items[len(results)][1], result), result)
-        ),
-    )
-    reports = evaluation.evaluate(results, key)
+    results = answer_all(session, items, no_hints, context_free)
+    keyed = [
+        (evaluation.key_of(item, result), result)
+        for (_, item), result in zip(items, results, strict=True)
+    ]
+    reports = evaluation.evaluate(keyed, key)
     withheld = {"hints": no_hints, "context": context_free}
     parts = session.provenance | {name: "withheld" for name in withheld if withheld[name]}
     closing = report.provenance(key, parts)
@@ -92,3 +87,15 @@ def evaluate(
         lines = [line for each in reports.values() for line in report.measure_lines(each)]
         click.echo("\n".join([*lines, *report.closing_lines(closing)]))
     session.finish()
+
+
+def answer_all(
+    session: Session, items: Sequence[Located], no_hints: bool, context_free: bool
+) -> list[Result]:
+    """A result for each item, with its hints or its sentence withheld if so asked."""
+    from swatkit.scoring.evaluation import ablated
+
+    results: list[Result] = []
+    asked = [(place, ablated(item, not no_hints, not context_free)) for place, item in items]
+    session.run(asked, lambda _, result: results.append(result))
+    return results

@@ -15,12 +15,17 @@ from swatkit.cli.options import (
     engine_options,
     json_option,
 )
-from swatkit.cli.score import DATA_FILES, GOLD_FILES, context_free_option, no_hints_option
+from swatkit.cli.score import (
+    DATA_FILES,
+    GOLD_FILES,
+    answer_all,
+    context_free_option,
+    no_hints_option,
+)
 from swatkit.cli.session import Session, from_files, in_folders
 from swatkit.engine import Engine
 from swatkit.errors import ConfigError
 from swatkit.files import replacing
-from swatkit.results import Result
 from swatkit.scoring import report
 from swatkit.scoring.keys import Gold
 
@@ -60,14 +65,7 @@ def tune(
     ]
     session = Session(Engine(config=configured(**settings), offline=offline), shows_progress=True)
     session.engine.keeps_workings = True
-    results: list[Result] = []
-    session.run(
-        [
-            (place, evaluation.ablated(item, not no_hints, not context_free))
-            for _, place, item in items
-        ],
-        lambda _, result: results.append(result),
-    )
+    results = answer_all(session, [item[1:] for item in items], no_hints, context_free)
     if any(result.failures for result in results):
         session.finish()  # weights fitted round a failure would be wrong for a working component
     if all(result.workings is None for result in results):
