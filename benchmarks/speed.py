@@ -2,8 +2,6 @@
 
 import asyncio
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -11,18 +9,11 @@ from pathlib import Path
 import msgspec
 
 import swatkit
-from benchmarks.workload import heading, news_queries, row
+from benchmarks.workload import heading, news_queries, program, row
 from swatkit import Query
 
 SYSTEMS = ("fusion", "swat-e")
 SENTENCE = "The [coach] told the team to rest."
-# A child's peak counts its parent's memory at the fork, so a small process does the starting.
-MEASURE = """
-import resource, subprocess, sys, time
-began = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
-"""
 
 
 def labse_rate(queries: list[Query]) -> float:
@@ -74,13 +65,6 @@ async def latency(system: str, queries: list[Query]) -> float:
             await engine.substitute(query)
             times.append(time.perf_counter() - began)
     return statistics.median(times) * 1000
-
-
-def program(*arguments: str) -> tuple[float, float]:
-    """Seconds and peak megabytes."""
-    command = [sys.executable, "-S", "-c", MEASURE, sys.executable, "-m", "swatkit", *arguments]
-    seconds, megabytes = map(float, subprocess.check_output(command).split())
-    return seconds, megabytes
 
 
 def main() -> None:

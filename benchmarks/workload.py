@@ -1,9 +1,13 @@
-"""The data that the benchmarks run on."""
+"""What the benchmarks share: their data, their clocks and their tables."""
 
+import gc
 import os
 import random
 import re
-from collections.abc import Sequence
+import subprocess
+import sys
+import timeit
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from swatkit import Query
@@ -14,6 +18,13 @@ FUNCTION_WORDS = frozenset(
     "while would could should will than then into also after before over under about some such "
     "both each other being does during between because since until your whose through".split()
 )
+# A child's peak counts its parent's memory at the fork, so a small process does the starting.
+MEASURE = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
 
 
 def data_folder() -> Path:
@@ -37,6 +48,17 @@ def news_queries(count: int) -> list[Query]:
             if words := [w for w in re.finditer(r"[\w'’-]+", line) if is_content_word(w[0])]:
                 queries.append(Query(line, *rng.choice(words).span()))
     return queries[:count]
+
+
+def program(*arguments: str) -> tuple[float, float]:
+    """Seconds and peak megabytes."""
+    command = [sys.executable, "-S", "-c", MEASURE, sys.executable, "-m", "swatkit", *arguments]
+    seconds, megabytes = map(float, subprocess.check_output(command).split())
+    return seconds, megabytes
+
+
+def best_time(work: Callable[[], object], repeats: int = 3) -> float:
+    return min(timeit.repeat(work, "gc.enable()", number=1, repeat=repeats, globals={"gc": gc}))
 
 
 def row(*cells: object) -> None:

@@ -13,6 +13,7 @@ from swatkit.components import (
     Thesaurus,
     Translator,
 )
+from swatkit.config import data_folder, language_code
 from swatkit.engine import Engine
 from swatkit.errors import (
     ComponentError,
@@ -94,7 +95,9 @@ __all__ = [
     "Translator",
     "Unreadable",
     "Word",
+    "data_folder",
     "hookimpl",
+    "language_code",
     "part_of_speech",
     "read_queries",
 ]

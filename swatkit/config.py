@@ -1,6 +1,7 @@
 """The config file, and the folders that swatkit keeps things in."""
 
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -86,6 +87,13 @@ def _parse(data: Table, place: str, folder: Path) -> Config:
     return Config(top.system, top.to, top.cache_megabytes, tables, folder)
 
 
+def language_code(name: str) -> str:
+    """ "pt" for "PT", "pt-BR" or "pt_BR"."""
+    if not (found := re.fullmatch(r"([a-z]{2,3})(?:[-_]\w+)?", name.strip().lower())):
+        raise ConfigError(f"a language is given by its code, such as es or en, not {name!r:.40}")
+    return found[1]
+
+
 def config_file() -> Path:
     return platformdirs.user_config_path("swatkit") / "config.toml"
 
@@ -93,3 +101,9 @@ def config_file() -> Path:
 def cache_folder() -> Path:
     home = os.environ.get("SWATKIT_HOME")
     return Path(home, "cache") if home else platformdirs.user_cache_path("swatkit")
+
+
+def data_folder() -> Path:
+    """Where installed resources are kept."""
+    home = os.environ.get("SWATKIT_HOME")
+    return Path(home, "data") if home else platformdirs.user_data_path("swatkit")

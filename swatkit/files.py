@@ -3,59 +3,93 @@
 import codecs
 import csv
 import io
+import lzma
 import os
+import re
 import secrets
 import shutil
-import sys
+import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
+from importlib import import_module
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
 from swatkit.errors import ConfigError, InputError
 
-__all__ = ["read_lines", "read_table", "replacing"]
+__all__ = ["Skipped", "decompressed", "format_suffix", "printable", "read_lines", "read_table", "replacing"]
 
 LONGEST_LINE = 4_000_000  # characters
 HEADER_WITHIN = 30  # lines
 DELIMITERS = ",;\t|"
+COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def read_lines(source: Path | IO[bytes], encoding: str = "utf-8", name: str = "") -> Iterator[str]:
-    """The lines of a file or an open stream, or of standard input for "-"."""
-    name = name or display_name(source)
+def printable(text: str) -> str:
+    """Text that cannot move a terminal's cursor or break a line."""
+    return UNPRINTABLE.sub(" ", text)
+
+
+class Skipped:
+    """The lines that an import left out: how many for each reason, and where the first was."""
+
+    def __init__(self) -> None:
+        self.reasons: dict[str, tuple[int, str]] = {}
+
+    def add(self, reason: str, path: Path, line: int | None, count: int = 1) -> None:
+        so_far, place = self.reasons.get(reason, (0, ""))
+        place = place or display_name(path) + (f", line {line}" if line else "")
+        self.reasons[reason] = so_far + count, place
+
+    def lines(self) -> Iterator[str]:
+        for reason, (count, place) in self.reasons.items():
+            yield printable(f"Skipped {count:,}: {reason} (the first: {place})")
+
+
+def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
+    """The lines of a file, which may be compressed, or of standard input for "-"."""
+    name = display_name(path)
     try:
         codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-    except LookupError:
-        raise ConfigError(f"unknown encoding {encoding!r}") from None
-    try:
-        with io.TextIOWrapper(_opened(source), codec) as text:
-            for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE + 1), ""), 1):
+        with decompressed(path) as stream, io.TextIOWrapper(stream, codec) as text:
+            for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE + 1), ""), 1):
                 if len(line) > LONGEST_LINE:
                     raise InputError(
                         f"{name}, line {number}: over {LONGEST_LINE:,} characters long"
                     )
                 yield line
+    except LookupError:
+        raise ConfigError(f"unknown encoding {encoding!r}") from None
     except UnicodeError:
         raise InputError(
             f"{name} is not {encoding} text: name its encoding with --encoding "
             "(or the `encoding` option), such as cp1252 or utf-16"
         ) from None
-    except (OSError, EOFError) as error:
-        raise InputError(f"{name}: {getattr(error, 'strerror', None) or error}") from None
 
 
-def display_name(source: Path | IO[bytes]) -> str:
-    return "standard input" if str(source) == "-" else str(source)
+def display_name(path: Path) -> str:
+    return "standard input" if str(path) == "-" else str(path)
 
 
-def _opened(source: Path | IO[bytes]) -> IO[bytes]:
-    if not isinstance(source, Path):
-        return source
-    if str(source) == "-":
-        return open(sys.stdin.fileno(), "rb", closefd=False)
-    return source.open("rb")
+def format_suffix(path: Path) -> str:
+    """ ".csv" for "Terms.CSV" and for "terms.csv.gz"."""
+    return (path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path).suffix.lower()
+
+
+@contextmanager
+def decompressed(path: Path) -> Iterator[IO[bytes]]:
+    """A file's bytes, unpacked if its name ends in .gz, .bz2 or .xz."""
+    opener = import_module(COMPRESSIONS.get(path.suffix.lower(), "io")).open
+    try:
+        is_input = str(path) == "-"
+        with open(0, "rb", closefd=False) if is_input else opener(path, "rb") as stream:
+            yield stream
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"{display_name(path)}: {reason}") from None
 
 
 def read_table(

@@ -77,7 +77,7 @@ class Job:
     async def analyse(self, senses: bool = True) -> Analysis:
         """Pass the target through each analyser. There is always a reading, likeliest first."""
         hints = self.hints
-        analysis = Analysis(hints.passage, hints.lemma, hints.pos, senses)
+        analysis = replace(hints, wants_senses=senses)
         for name in self.names(ANALYSERS):
             analysis = (await self.ask(ANALYSERS, analysis, name)).get(name, analysis)
         readings = sorted(analysis.readings, key=lambda reading: -reading.probability)

@@ -69,6 +69,8 @@ class Analysis(msgspec.Struct, frozen=True):
     synonyms: Mapping[str, float] = {}  # English words that fit here, with their probabilities
     is_name: bool = False
     extras: Mapping[str, Any] = {}  # what an analyser leaves for its own plugin's rankers
+    # When a passage is glossed: one dict for all the targets of a sentence, to share work through.
+    shared: dict[str, Any] | None = None
 
 
 class Word(msgspec.Struct, frozen=True, gc=False):

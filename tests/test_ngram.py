@@ -1,5 +1,6 @@
 import gzip
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,7 +10,10 @@ from hypothesis import strategies as st
 from swatkit import ConfigError, Gap
 from swatkit_ngram.builder import build_store
 from swatkit_ngram.counts import Counts
-from swatkit_ngram.store import TOO_LARGE, Store, write_store
+from swatkit_ngram.layout import HEADER_SIZE, TOO_LARGE
+from swatkit_ngram.store import Store
+from swatkit_ngram.tallies import tally_text
+from swatkit_ngram.writer import write_store
 
 WORDS = st.lists(st.sampled_from(["el", "niño", "ve", ","]), max_size=7).map(tuple)
 
@@ -20,7 +24,7 @@ WORDS = st.lists(st.sampled_from(["el", "niño", "ve", ","]), max_size=7).map(tu
     st.lists(st.tuples(WORDS, WORDS), min_size=1),
 )
 def test_a_store_counts_as_a_counter_does(tmp_path, lines, contexts):
-    build_store((" ".join(line).upper() for line in lines), tmp_path / "s", "es")
+    build_store(tally_text(" ".join(line).upper() for line in lines), tmp_path / "s", "es")
     expected = Counter(
         line[at : at + n] for line in lines for n in range(1, 6) for at in range(len(line) - n + 1)
     )
@@ -41,8 +45,29 @@ def test_keys_and_counts_of_any_size_survive(tmp_path, size, chunk, seed):
     chunks = [(keys[at : at + chunk], counts[at : at + chunk]) for at in range(0, size, chunk)]
     write_store(tmp_path / "s", "en", size, int((counts >= TOO_LARGE).sum()), 0, chunks)
     store = Store(tmp_path / "s")
-    assert (store.counts(keys) == counts).all()
-    assert not store.counts(rng.integers(2**64, size=500, dtype=np.uint64)).any()
+    hits, found = store.find(keys)
+    assert (hits.tolist(), found.tolist()) == (list(range(size)), counts.tolist())
+    assert not len(store.find(rng.integers(2**64, size=500, dtype=np.uint64))[0])
+
+
+def test_damage_deep_in_a_large_store_is_found_when_it_is_read(tmp_path, cli):
+    keys = np.sort(np.random.default_rng(0).integers(2**64, size=3_000_000, dtype=np.uint64))
+    header = write_store(tmp_path / "big", "en", len(keys), 0, 0, [(keys, np.ones_like(keys))])
+    assert cli("ngrams", "check", "big").stdout.endswith("whole\n")
+    content = bytearray((tmp_path / "big").read_bytes())
+    header.arrays(content).counts[-1] = 9
+    (tmp_path / "big").write_bytes(content)
+    store = Store(tmp_path / "big")
+    assert store.find(keys[:1])[1] == [1]
+    with pytest.raises(ConfigError, match="big is damaged"):
+        store.find(keys[-1:])
+    assert cli("ngrams", "check", "big").exit_code == 2
+
+
+def test_a_store_of_format_1_still_opens():
+    counts = Counts(Path(__file__).with_name("stored") / "format-1.ngrams")
+    (matches,) = counts.count_batch([Gap(("un",), (), ("dos",), "es")])
+    assert sorted(match.count for match in matches) == [2, 3]
 
 
 @pytest.mark.parametrize(
@@ -51,13 +76,14 @@ def test_keys_and_counts_of_any_size_survive(tmp_path, size, chunk, seed):
         (lambda good: good[:-9], "truncated"),
         (lambda good: good[:20], "truncated"),
         (lambda good: b"plain text", "not an n-gram store"),
-        (lambda good: good[:16] + b"\2" + good[17:], "newer swatkit"),
+        (lambda good: good[:16] + b"\3" + good[17:], "newer swatkit"),
         (lambda good: good[:33] + b"\7" + good[34:], "damaged"),
+        (lambda good: good[: HEADER_SIZE + 22] + b"\7" + good[HEADER_SIZE + 23 :], "damaged"),
     ],
 )
 def test_a_bad_store_is_refused_by_name(tmp_path, spoil, cause):
     path = tmp_path / "es.ngrams"
-    build_store(["un dos tres"], path, "es")
+    build_store(tally_text(["un dos tres"]), path, "es")
     path.write_bytes(spoil(path.read_bytes()))
     with pytest.raises(ConfigError, match=rf"es\.ngrams.*{cause}"):
         Store(path)

@@ -9,7 +9,7 @@ import tokenizers
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
-from swatkit_encoder.network import DATA, WINDOW
+from swatkit_encoder.network import DATA, WIDEST_WINDOW
 from swatkit_encoder.vectors import STEPS
 from training import meaning_space, student, teacher
 from training.lexicon import vectors
@@ -19,6 +19,7 @@ from training.paths import shipped
 WEIGHT_LEVELS = 63
 EMBEDDING_LEVELS = 23
 OUTPUT_NAMES = ("classes", "sense", "meaning")
+Shapes = dict[str, list[int | str]]
 
 
 class Graph:
@@ -49,12 +50,29 @@ class Graph:
         total = self("Add", source, skip)
         return self("LayerNormalization", total, norm.weight, norm.bias, epsilon=norm.eps)
 
+    def model(self, inputs: Shapes, outputs: Shapes) -> onnx.ModelProto:
+        def declared(shapes: Shapes) -> list[onnx.ValueInfoProto]:
+            return [
+                helper.make_tensor_value_info(
+                    name, TensorProto.INT64 if name == "ids" else TensorProto.FLOAT, shape
+                )
+                for name, shape in shapes.items()
+            ]
+
+        ends = declared(inputs), declared(outputs)
+        return helper.make_model(
+            helper.make_graph(self.nodes, "swatkit-encoder", *ends, self.constants),
+            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)],
+            ir_version=8,
+        )
+
 
 def build() -> None:
     DATA.mkdir(parents=True, exist_ok=True)
     model = student.Student()
     model.load_state_dict(torch.load(student.STUDENT)["student"])
-    onnx.save(_graph(model), DATA / "encoder.onnx")
+    onnx.save(_body(model), DATA / "encoder.onnx")
+    onnx.save(_head(model), DATA / "head.onnx")
     tokenizer = tokenizers.Tokenizer.from_file(str(Path(student.MINILM.fetch(), "tokenizer.json")))
     tokenizer.no_padding()
     tokenizer.no_truncation()
@@ -77,13 +95,14 @@ def build() -> None:
     )
 
 
-def _graph(model: student.Student) -> onnx.ModelProto:
+def _body(model: student.Student) -> onnx.ModelProto:
+    """From word pieces to their states, which all the targets of a sentence can share."""
     graph = Graph()
     embeddings = model.bert.embeddings
     table, scales = _quantised(embeddings.word_embeddings.weight, EMBEDDING_LEVELS)
     words = graph("Cast", graph("Gather", table, "ids"), to=TensorProto.FLOAT)
     words = graph("Mul", words, graph("Gather", scales[:, None], "ids"))
-    places = embeddings.position_embeddings.weight[: WINDOW + 2]
+    places = embeddings.position_embeddings.weight[: WIDEST_WINDOW + 2]
     places = places + embeddings.token_type_embeddings.weight[0]
     length = graph("Shape", "ids", start=1)
     states = [
@@ -102,28 +121,24 @@ def _graph(model: student.Student) -> onnx.ModelProto:
         wide = graph("com.microsoft.Gelu", graph.linear(mixed, layer.intermediate.dense))
         narrow = graph.linear(wide, layer.output.dense)
         states.append(graph.residual(narrow, mixed, layer.output.LayerNorm))
-    pooled = graph(
-        "Concat",
-        graph("MatMul", "target", states[student.TAPPED_LAYER]),
-        graph("MatMul", "target", states[-1]),
-        graph("ReduceMean", states[-1], axes=[1]),
-        axis=2,
+    graph("Concat", states[student.TAPPED_LAYER], states[-1], outputs=["states"], axis=2)
+    graph("ReduceMean", states[-1], outputs=["whole"], axes=[1])
+    width = model.bert.config.hidden_size
+    return graph.model(
+        {"ids": [1, "length"]}, {"states": [1, "length", 2 * width], "whole": [1, 1, width]}
     )
+
+
+def _head(model: student.Student) -> onnx.ModelProto:
+    graph = Graph()
+    pooled = graph("Concat", graph("MatMul", "target", "states"), "whole", axis=2)
     hidden = graph("com.microsoft.Gelu", graph.linear(pooled, model.widen))
     total = graph("Add", graph.linear(pooled, model.direct), graph.linear(hidden, model.narrow))
     graph("Split", total, student.OUTPUTS, outputs=OUTPUT_NAMES, axis=2)
-    inputs = [
-        helper.make_tensor_value_info("ids", TensorProto.INT64, [1, "length"]),
-        helper.make_tensor_value_info("target", TensorProto.FLOAT, [1, "length"]),
-    ]
-    outputs = [
-        helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, 1, size])
-        for name, size in zip(OUTPUT_NAMES, student.OUTPUTS, strict=True)
-    ]
-    return helper.make_model(
-        helper.make_graph(graph.nodes, "swatkit-encoder", inputs, outputs, graph.constants),
-        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)],
-        ir_version=8,
+    width = model.bert.config.hidden_size
+    return graph.model(
+        {"target": [1, "length"], "states": [1, "length", 2 * width], "whole": [1, 1, width]},
+        {name: [1, 1, size] for name, size in zip(OUTPUT_NAMES, student.OUTPUTS, strict=True)},
     )
 
 

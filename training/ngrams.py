@@ -8,6 +8,7 @@ from pathlib import Path
 
 from swatkit.text import SENTENCE_END
 from swatkit_ngram.builder import build_store
+from swatkit_ngram.tallies import tally_text
 from training import corpora, sample, wordnet
 from training.lexicon import wordnets
 from training.paths import CORPORA, DEBIAN, shipped
@@ -20,7 +21,7 @@ def build() -> None:
     for language, lines in (("en", _english()), ("es", _spanish())):
         distinct = dict.fromkeys(line.strip() for line in lines)  # boilerplate repeats
         path = shipped("swatkit_ngram", f"{language}.ngrams")
-        header = build_store(distinct, path, language, LEAST_COUNT[language])
+        header = build_store(tally_text(distinct), path, language, LEAST_COUNT[language])
         print(f"{language}: {header.size:,} n-grams from {header.tokens:,} tokens")
 
 

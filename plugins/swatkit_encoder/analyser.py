@@ -5,12 +5,13 @@ import os
 import re
 import threading
 from collections.abc import Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
 from swatkit import Analysis, Limits, Passage, Reading
 from swatkit.text import tokens
-from swatkit_encoder.network import CLASSES, Impression, Network
+from swatkit_encoder.network import CLASSES, Impression, Network, Sentence
 from swatkit_encoder.vectors import SenseVectors
 
 SENSE_PRIOR = 0.3  # how far a sense's frequency in SemCor counts
@@ -38,8 +39,9 @@ class Analyser:
             self._parts = self._parts or (Network(), SenseVectors())
             return self._parts
 
-    def read(self, passage: Passage) -> Impression:
-        return self._loaded()[0].read(passage)
+    def read(self, passage: Passage, shared: dict[str, Any] | None) -> Impression:
+        sentence = None if shared is None else shared.setdefault("encoder", Sentence())
+        return self._loaded()[0].read(passage, sentence)
 
     def analyse_batch(self, analyses: Sequence[Analysis]) -> list[Analysis]:
         return [self._analyse(each) if _needs_reading(each) else each for each in analyses]
@@ -48,9 +50,9 @@ class Analyser:
         passage = analysis.passage
         if clitic := CLITIC.search(passage.word):  # "dog's" is about "dog"
             passage = replace(passage, end=passage.start + clitic.start())
-        impression = self.read(
-            passage if analysis.wants_senses else passage.narrowed(TAGGING_REACH)
-        )
+        if analysis.shared is None and not analysis.wants_senses:
+            passage = passage.narrowed(TAGGING_REACH)
+        impression = self.read(passage, analysis.shared)
         classes = dict(zip(CLASSES, _softmax(impression.classes.tolist()), strict=True))
         senses = [sense for reading in analysis.readings for sense in reading.senses]
         logits = dict(zip(senses, self._loaded()[1].logits(senses, impression.sense), strict=True))

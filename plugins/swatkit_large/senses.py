@@ -1,5 +1,7 @@
 """The large sense model: the shipped encoder's teacher, averaged with its student."""
 
+from typing import Any
+
 import numpy as np
 
 from swatkit import Limits, Passage
@@ -23,14 +25,14 @@ class Senses(Analyser):
         with np.load(DATA / "heads-v1.npz") as heads:
             self._head, self._bias = heads["head"].astype(np.float32), heads["bias"]
 
-    def read(self, passage: Passage) -> Impression:
+    def read(self, passage: Passage, shared: dict[str, Any] | None) -> Impression:
         window = passage.narrowed(40)
         encoded = self._teacher.encode([window.text], [[(window.start, window.end)]], LAYERS)
         outputs = (
             np.concatenate([*encoded.spans[0], encoded.texts[0, -1]]) @ self._head + self._bias
         )
         classes, sense = np.split(outputs, [len(CLASSES)])
-        student = super().read(passage)
+        student = super().read(passage, shared)
         return Impression(
             student.classes + TEACHER_SHARE * (classes - student.classes),
             student.sense + TEACHER_SHARE * (sense - student.sense),

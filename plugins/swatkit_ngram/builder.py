@@ -1,81 +1,79 @@
-"""Count a corpus into a store. DuckDB does the grouping and sorting, on disk if need be."""
+"""Add tallies up into a store. DuckDB does the grouping and sorting, on disk if need be."""
 
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import duckdb
-import numpy as np
 
-from swatkit import LONGEST_NGRAM, InputError, SwatkitError
+from swatkit import InputError, SwatkitError
 from swatkit.files import replacing
-from swatkit.text import tokens
-from swatkit_ngram.hashing import BASE, Keys, word_hash
-from swatkit_ngram.store import TOO_LARGE, Counts, Header, write_store
+from swatkit_ngram.hashing import Keys
+from swatkit_ngram.layout import TOO_LARGE, Counts, Header
+from swatkit_ngram.tallies import Tally
+from swatkit_ngram.writer import write_store
 
-CHUNK = 500_000  # words hashed, or n-grams written, at a time
-MEMORY = "1GB"
-BREAK = 0  # stands between lines, which no n-gram crosses
+CHUNK = 1_000_000  # n-grams written at a time
+SETTINGS: dict[str, Any] = {"memory_limit": "1GB", "force_compression": "uncompressed"}
 
 
-def build_store(lines: Iterable[str], path: Path, language: str, least_count: int = 1) -> Header:
+def build_store(
+    tallies: Iterable[Tally],
+    path: Path,
+    language: str,
+    least_count: int = 1,
+    report: Callable[[str], object] = lambda stage: None,
+) -> Header:
     """N-grams of two or more words that occur less than `least_count` times are left out."""
     with (
         replacing(path) as scratch,
         tempfile.TemporaryDirectory(prefix=".swatkit-", dir=scratch.parent) as folder,
-        duckdb.connect(Path(folder, "counts.duckdb"), config={"memory_limit": MEMORY}) as database,
+        duckdb.connect(Path(folder, "counts.duckdb"), config=SETTINGS) as database,
     ):
         try:
-            total = _count(database, lines, least_count)
-            ((size, large),) = database.execute(
-                f"SELECT count(*), count(*) FILTER (count >= {TOO_LARGE}) FROM counted"
-            ).fetchall()
+            total = _gather(database, tallies)
+            report("sorting")
+            size, large = _add_up(database, least_count)
+            report("writing")
             return write_store(scratch, language, size, large, total, _chunks(database, size))
         except duckdb.Error as error:
             raise SwatkitError(f"{path} could not be built: {error}") from None
+        except RuntimeError as error:  # DuckDB's way to pass on a Ctrl-C
+            raise error.__cause__ or error from None
 
 
-def _count(database: duckdb.DuckDBPyConnection, lines: Iterable[str], least_count: int) -> int:
+def _gather(database: duckdb.DuckDBPyConnection, tallies: Iterable[Tally]) -> int:
+    """Returns the number of tokens."""
     database.execute("SET enable_progress_bar = false")
-    database.execute("CREATE TABLE seen (key UBIGINT, is_word BOOLEAN)")
-    total = 0
-    for words in _hashed(lines):
-        total += int(np.count_nonzero(words))
-        for n, keys in enumerate(_ngram_keys(words), 1):
-            database.register("chunk", {"key": keys})
-            database.execute(f"INSERT INTO seen SELECT key, {n == 1} FROM chunk")
-    if not total:
-        raise InputError("the corpus has no words")
+    database.execute("CREATE TABLE seen (key UBIGINT, count DOUBLE, is_word BOOLEAN)")
+    total = 0.0
+    for tally in tallies:
+        total += tally.count[tally.is_word].sum()
+        database.register("tally", tally._asdict())
+        database.execute("INSERT INTO seen FROM tally")
+    return round(total)
+
+
+def _add_up(database: duckdb.DuckDBPyConnection, least_count: int) -> tuple[int, int]:
+    """Returns the number of n-grams, and of those with large counts."""
     database.execute(
-        "CREATE TABLE counted AS SELECT key, count(*)::UBIGINT AS count FROM seen "
-        "GROUP BY key HAVING count >= ? OR bool_or(is_word) ORDER BY key",
+        "CREATE TABLE summed AS SELECT key, greatest(round(sum(count)), 1)::UBIGINT AS total "
+        "FROM seen GROUP BY key HAVING total >= ? OR bool_or(is_word)",
         [least_count],
     )
-    return total
-
-
-def _hashed(lines: Iterable[str]) -> Iterator[Keys]:
-    words: list[int] = []
-    for line in lines:
-        words += map(word_hash, tokens(line))
-        words.append(BREAK)
-        if len(words) >= CHUNK:
-            yield np.array(words, np.uint64)
-            words = []
-    yield np.array(words, np.uint64)
-
-
-def _ngram_keys(words: Keys) -> Iterator[Keys]:
-    keys, is_whole = words, words != BREAK
-    for n in range(1, LONGEST_NGRAM + 1):
-        yield keys[is_whole]
-        keys = keys[:-1] * np.uint64(BASE) + words[n:]
-        is_whole = is_whole[:-1] & (words[n:] != BREAK)
+    database.execute("DROP TABLE seen")
+    database.execute("CREATE TABLE counted AS FROM summed ORDER BY key")
+    ((size, large),) = database.execute(
+        f"SELECT count(*), count(*) FILTER (total >= {TOO_LARGE}) FROM counted"
+    ).fetchall()
+    if not size:
+        raise InputError("the corpus has no words")
+    return size, large
 
 
 def _chunks(database: duckdb.DuckDBPyConnection, size: int) -> Iterator[tuple[Keys, Counts]]:
-    statement = "SELECT key, count FROM counted WHERE rowid >= ? AND rowid < ? ORDER BY key"
+    statement = "SELECT key, total FROM counted WHERE rowid >= ? AND rowid < ?"
     for first in range(0, size, CHUNK):
         chunk: dict[str, Any] = database.execute(statement, [first, first + CHUNK]).fetchnumpy()
-        yield chunk["key"], chunk["count"]
+        yield chunk["key"], chunk["total"]

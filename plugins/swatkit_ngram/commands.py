@@ -1,37 +1,31 @@
 """`swatkit ngrams`."""
 
-import bz2
-import gzip
-import lzma
-import re
-import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 import click
 
-from swatkit import ConfigError, InputError
-from swatkit.files import read_lines
-
-OPENERS: dict[str, Callable[[Path], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+from swatkit import ConfigError, language_code
+from swatkit.files import Skipped, printable
+from swatkit_ngram import sources
 
 
 @click.group()
 def ngrams() -> None:
-    """Make an n-gram store from your own text."""
+    """Make an n-gram store from your own text or counts."""
 
 
 @ngrams.command()
 @click.argument(
-    "corpus",
-    nargs=-1,
-    required=True,
-    type=click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path),
+    "corpus", nargs=-1, required=True, type=click.Path(exists=True, allow_dash=True, path_type=Path)
 )
 @click.option("-o", "--output", required=True, type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--lang", default="es", show_default=True, help="The language of the text.")
+@click.option("--lang", default="es", show_default=True, help="The language of the corpus.")
+@click.option(
+    "--format", "form", type=click.Choice(sources.FORMATS), help="If the first lines mislead."
+)
 @click.option(
     "--min-count",
     type=click.IntRange(1),
@@ -39,13 +33,14 @@ def ngrams() -> None:
     help="Leave out rarer n-grams of two or more words.",
 )
 @click.option("--encoding", default="utf-8", show_default=True)
-def build(corpus: Sequence[Path], output: Path, lang: str, min_count: int, encoding: str) -> None:
-    """Count the 1- to 5-grams of text files: plain, .gz, .bz2 or .xz.
+def build(
+    corpus: Sequence[Path], output: Path, lang: str, form: str | None, min_count: int, encoding: str
+) -> None:
+    """Count the 1- to 5-grams of text, or import Web1T, Google Books, SRILM or Parquet counts.
 
-    No n-gram crosses the end of a line.
+    Give files (plain, .gz, .bz2 or .xz) or folders. No n-gram crosses the end of a line.
     """
-    if not re.fullmatch("[a-z]{2,3}", lang := lang.lower()):
-        raise ConfigError(f"--lang takes a language code such as es or en, not {lang!r}")
+    lang, paths = language_code(lang), sources.corpus_files(corpus)
     if output.exists() and any(path.exists() and output.samefile(path) for path in corpus):
         raise ConfigError(f"{output} is part of the corpus: choose another output")
     if not find_spec("duckdb"):
@@ -53,18 +48,40 @@ def build(corpus: Sequence[Path], output: Path, lang: str, min_count: int, encod
     from tqdm import tqdm
 
     from swatkit_ngram.builder import build_store
+    from swatkit_ngram.tallies import CountReader, Tally, tally_text
 
-    lines = (line for path in corpus for line in _lines(path, encoding))
-    with tqdm(lines, unit=" lines", disable=None, leave=False) as counted:
-        header = build_store(counted, output, lang, min_count)
-    click.echo(f"{output}: {header.size:,} n-grams from {header.tokens:,} tokens of {lang}")
+    paths = [path for path in paths if path.resolve() != output.resolve()]
+    skipped, formats = Skipped(), Counter[str]()
 
+    def tallies() -> Iterator[Tally]:
+        reader = CountReader(skipped)
+        for number, path in enumerate(paths, 1):
+            bar.set_description(f"file {number} of {len(paths)}")
+            source = sources.opened(path, form, encoding, skipped)
+            formats[source.format] += 1
+            is_text = source.format == "text"
+            for tally in tally_text(source.lines) if is_text else reader.tally(source):
+                bar.update(len(tally.key))
+                yield tally
 
-def _lines(path: Path, encoding: str) -> Iterator[str]:
-    opener = OPENERS.get(path.suffix.lower())
     try:
-        yield from (
-            read_lines(opener(path), encoding, str(path)) if opener else read_lines(path, encoding)
-        )
-    except (lzma.LZMAError, zlib.error) as error:
-        raise InputError(f"{path}: {error}") from None
+        with tqdm(unit=" n-grams", unit_scale=True, disable=None, leave=False) as bar:
+            header = build_store(tallies(), output, lang, min_count, bar.set_description)
+    finally:
+        for line in skipped.lines():
+            click.echo(line, err=True)
+    read = ", ".join(f"{count} read as {name}" for name, count in formats.items())
+    summary = f"{header.size:,} n-grams from {header.tokens:,} tokens of {lang} (files: {read})"
+    click.echo(printable(f"{output}: {summary}"))
+
+
+@ngrams.command()
+@click.argument("store", type=click.Path(path_type=Path))
+def check(store: Path) -> None:
+    """Read a whole store against its checksums."""
+    from swatkit_ngram.store import Store
+
+    opened = Store(store)
+    opened.verify(range(opened.header.blocks))
+    state = "whole" if opened.header.blocks else "of format 1, which has no checksums"
+    click.echo(printable(f"{store}: {opened.header.size:,} n-grams of {opened.header.language}, {state}"))

@@ -67,10 +67,9 @@ def _add_matches(store: Store, gaps: list[Gap], found: list[list[Match]]) -> Non
     keys += np.array(rights, np.uint64)[:, RIGHT][owner]
 
     cells = np.flatnonzero(fits)
-    counts = store.counts(keys.ravel()[cells])
-    hits = np.flatnonzero(counts)
+    hits, counts = store.find(keys.ravel()[cells])
     rows, windows = np.divmod(cells[hits], len(LEFT))
-    columns = (rows, owner[rows], LEFT[windows], RIGHT[windows], counts[hits])
+    columns = (rows, owner[rows], LEFT[windows], RIGHT[windows], counts)
     for row, at, left, right, count in zip(*(column.tolist() for column in columns), strict=True):
         gap = gaps[at]
         ngram = gap.before[len(gap.before) - left :] + fillers[row] + gap.after[:right]

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from swatkit.errors import ConfigError, InputError, SwatkitError
-from swatkit.formats.writers import printable
+from swatkit.files import printable
 from swatkit.hooks import Register, hookimpl
 from swatkit.registry import Registry
 

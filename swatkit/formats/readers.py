@@ -50,11 +50,12 @@ def read_placed(path: Path, encoding: str, form: str | None) -> Iterator[Placed]
 
 
 def _form(path: Path, first: str) -> str:
-    if XML_START.match(first) or path.suffix.lower() == ".xml":
+    suffix = files.format_suffix(path)
+    if XML_START.match(first) or suffix == ".xml":
         return "xml"
-    if JSON_START.match(first) or path.suffix.lower() in (".jsonl", ".ndjson", ".json"):
+    if JSON_START.match(first) or suffix in (".jsonl", ".ndjson", ".json"):
         return "jsonl"
-    if path.suffix.lower() in (".csv", ".tsv") or files.find_header([first], COLUMNS, ["text"]):
+    if suffix in (".csv", ".tsv") or files.find_header([first], COLUMNS, ["text"]):
         return "csv"
     return "text"
 

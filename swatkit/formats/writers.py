@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import click
 import msgspec
 
+from swatkit.files import UNPRINTABLE, printable
 from swatkit.results import Result, Substitute
 from swatkit.values import Passage
 
@@ -26,7 +27,6 @@ CSV_COLUMNS = (
     "error",
 )
 POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
-UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 BAR = 12  # characters for a score of 1
 
 
@@ -57,11 +57,6 @@ class Writer:
 
 def answers_of(result: Result, measure: str) -> Sequence[str]:
     return {"best": result.best, "oot": result.oot, "oof": result.oot[:5]}[measure]
-
-
-def printable(text: str) -> str:
-    """Text that cannot move a terminal's cursor or break a line."""
-    return UNPRINTABLE.sub(" ", text)
 
 
 def _json(value: object) -> str:
