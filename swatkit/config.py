@@ -90,7 +90,9 @@ def _parse(data: Table, place: str, folder: Path) -> Config:
 def language_code(name: str) -> str:
     """ "pt" for "PT", "pt-BR" or "pt_BR"."""
     if not (found := re.fullmatch(r"([a-z]{2,3})(?:[-_]\w+)?", name.strip().lower())):
-        raise ConfigError(f"a language is given by its code, such as es or en, not {name!r:.40}")
+        raise ConfigError(
+            f"a language is given by its code, such as es, fr, it, de, nl or pt, not {name!r:.40}"
+        )
     return found[1]
 
 

@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 import anyio
 import msgspec
 
-from swatkit.config import Config, Table, load_config
+from swatkit.config import Config, Table, language_code, load_config
 from swatkit.errors import ConfigError, InputError, PluginError, SwatkitError, describe
 from swatkit.job import Job
 from swatkit.query import Query, Unreadable, locate, part_of_speech
@@ -43,7 +43,7 @@ class Engine:
             raise ConfigError(f"top must be at least 1, not {top}")
         loaded = load_config(config)
         self.config = msgspec.structs.replace(
-            loaded, system=system or loaded.system, to=(to or loaded.to).lower()
+            loaded, system=system or loaded.system, to=language_code(to or loaded.to)
         )
         self._plugins, self._top, self._offline = list(plugins), top, offline
         self.keeps_workings = False  # they are large, and only tuning needs them
@@ -174,7 +174,8 @@ class Engine:
         workshop, target = self._open(), locate(query)
         lemma = (query.lemma or "").replace("_", " ").strip() or None
         hints = Analysis(target.passage, lemma, part_of_speech(query.pos))
-        job = Job(hints, self.config.to, self._top, workshop.handles)
+        to = workshop.checked_language(query.to) if query.to else self.config.to
+        job = Job(hints, to, self._top, workshop.handles)
         try:
             answer = await workshop.system.answer(job)
             lemmas = tuple(substitute.lemma for substitute in answer.substitutes)

@@ -19,7 +19,15 @@ from typing import IO
 
 from swatkit.errors import ConfigError, InputError
 
-__all__ = ["Skipped", "decompressed", "format_suffix", "printable", "read_lines", "read_table", "replacing"]
+__all__ = [
+    "Skipped",
+    "decompressed",
+    "format_suffix",
+    "printable",
+    "read_lines",
+    "read_table",
+    "replacing",
+]
 
 LONGEST_LINE = 4_000_000  # characters
 HEADER_WITHIN = 30  # lines

@@ -26,7 +26,7 @@ PARTS_OF_SPEECH = {
 class Query(msgspec.Struct, frozen=True):
     """A text with one target: `start` and `end`, a <head> mark, `target`, or a [mark].
 
-    `pos` and `lemma` are hints, worked out when not given.
+    `pos` and `lemma` are hints, worked out when not given. `to` overrides the engine's language.
     """
 
     text: str
@@ -36,6 +36,7 @@ class Query(msgspec.Struct, frozen=True):
     id: str | int | None = None
     pos: str | None = None
     lemma: str | None = None
+    to: str | None = None
 
 
 class Unreadable(msgspec.Struct, frozen=True):

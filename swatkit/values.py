@@ -79,7 +79,7 @@ class Word(msgspec.Struct, frozen=True, gc=False):
     text: str
     pos: str | None = None
     language: str = "en"
-    to: str = "es"
+    to: str = ""
 
 
 class Entry(msgspec.Struct, frozen=True, gc=False):

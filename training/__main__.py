@@ -6,6 +6,10 @@ from pathlib import Path
 import click
 
 from training import export, features, ngrams, sample, sources, student, teacher, wordnet
+from training.languages import europarl
+from training.languages import tables as language_tables
+from training.languages import vectors as language_vectors
+from training.languages import wordnets as language_wordnets
 from training.lexicon import links, sense_meanings, tables, vectors, wikdict
 
 STEPS: dict[str, Sequence[Callable[..., None]]] = {
@@ -15,6 +19,12 @@ STEPS: dict[str, Sequence[Callable[..., None]]] = {
     "teacher": [lambda: features.build("mpnet"), lambda: features.build("labse"), teacher.build],
     "lexicon": [wikdict.build, links.build, vectors.build, sense_meanings.build, tables.build],
     "encoder": [student.build, export.build],
+    "languages": [
+        language_wordnets.build,
+        language_vectors.build,
+        europarl.build,
+        language_tables.build,
+    ],
 }
 
 

@@ -17,6 +17,8 @@ class FusionLarge(Fusion):
         "rankers": {"labse": {"enabled": False}, "lexicon": {}, "encoder": {}},
     }
 
-    def __init__(self, weights: Path = DATA / "fusion-large.json") -> None:
+    shipped_weights = DATA / "fusion-large.json"
+
+    def __init__(self, weights: Path | None = None) -> None:
         require_extra()
         super().__init__(weights)

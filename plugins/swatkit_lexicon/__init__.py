@@ -10,7 +10,8 @@ def register_analysers(register: swatkit.Register) -> None:
 
 @swatkit.hookimpl
 def register_dictionaries(register: swatkit.Register) -> None:
-    register("lexicon", "swatkit_lexicon.dictionary:Dictionary")
+    register("lexicon", "swatkit_lexicon.dictionary:dictionary")
+    register("memories", "swatkit_lexicon.dictionary:memories")
 
 
 @swatkit.hookimpl

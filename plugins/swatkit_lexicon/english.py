@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from swatkit_lexicon.storage import REMEMBERED, Files, unpacked
+from swatkit_lexicon.files import REMEMBERED, Files
+from swatkit_lexicon.storage import unpacked
 
 # For the forms that the table leaves out as too rare.
 ENDINGS = {

@@ -9,7 +9,8 @@ import numpy.typing as npt
 
 from swatkit import Choice, Scores
 from swatkit_lexicon.bilingual import Bilingual
-from swatkit_lexicon.storage import REMEMBERED, SIGNAL_STEPS, SIGNALS, unpacked
+from swatkit_lexicon.files import REMEMBERED
+from swatkit_lexicon.storage import SIGNALS
 
 Matrix = npt.NDArray[np.float32]
 FLOOR = 0.002
@@ -31,8 +32,8 @@ class Table:
 class Ranker(Bilingual):
     """Senses, priors, frequency and back-translations from the shipped lexicon."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, installed: bool = True) -> None:
+        super().__init__(installed)
         self._table = lru_cache(REMEMBERED // 2)(self._make_table)
 
     def rank_batch(self, choices: Sequence[Choice]) -> list[Scores]:
@@ -69,10 +70,10 @@ class Ranker(Bilingual):
         record = self.record(lemma, pos, to)
         if record is None:
             return None
-        zipf = self.vocabulary(to)[1][record.numbers] / 10
+        zipf = record.zipf
         standing = np.zeros((len(STANDING), len(zipf) + 1), np.float32)
         standing[:, :-1] = [
-            *(record.columns[2:] / SIGNAL_STEPS),
+            *record.signals,
             np.log1p(record.weights / FLOOR),
             record.is_direct,
             np.minimum(zipf - 3.5, 0),
@@ -80,11 +81,7 @@ class Ranker(Bilingual):
         ]
         senses = list(self.senses(lemma, pos))
         by_sense = np.zeros((len(senses), len(zipf) + 1), np.float32)
-        by_sense[:, :-1] = (
-            unpacked(record.by_sense).reshape(len(senses), -1)
-            if record.by_sense
-            else record.weights
-        )
+        by_sense[:, :-1] = record.by_sense
         # Where the sentence rules out every sense, as for the modal "can", WikDict's order holds.
         unsensed = standing[STANDING.index("listed")] ** 4
         unsensed[:-1] += record.weights
@@ -94,7 +91,7 @@ class Ranker(Bilingual):
             for own, related in (synsets.get(sense, ([], [])) for sense in senses)
         ]
         return Table(
-            self.named(record.numbers, to),
+            record.lemmas,
             standing,
             senses,
             by_sense,

@@ -2,16 +2,13 @@
 
 import sqlite3
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 
-from swatkit import ConfigError
-
 FORMAT = 1
 DATA = Path(__file__).with_name("data")
-REMEMBERED = 4096  # words that each component keeps decoded
 ENGLISH_SCHEMA = """
 -- senses: synset numbers, uint32. priors: packed, or NULL for one sense or none.
 -- odds: in tenths, that a phrase's words side by side are the phrase.
@@ -35,6 +32,15 @@ CREATE TABLE entries (
 ) WITHOUT ROWID;
 CREATE TABLE reverse (lemma PRIMARY KEY, english) WITHOUT ROWID;
 """
+WORDNETS = "wordnets"
+WORDNETS_SCHEMA = """
+CREATE TABLE vocabulary (language, lemmas, frequencies);
+-- Each of these two has a column for each language, holding an array of LINK.
+CREATE TABLE synsets (id INTEGER PRIMARY KEY);
+CREATE TABLE headwords (lemma, pos, PRIMARY KEY (lemma, pos)) WITHOUT ROWID;
+"""
+LINK = np.dtype([("word", "<u2"), ("strength", "u1")])  # a line of the vocabulary; packed
+STRONGEST = 16  # what a packed strength of 1 stands for, in a synset
 SIGNALS = ("listed", "back", "aligned")
 SIGNAL_STEPS = 20  # for each unit
 STEPS_PER_HALVING = 5
@@ -51,25 +57,7 @@ def unpacked(content: bytes) -> npt.NDArray[np.float64]:
     return UNPACKED[np.frombuffer(content, np.uint8)]
 
 
-class Files:
-    """The base of each component here: opens files on first use, and closes them at the end."""
-
-    def __init__(self) -> None:
-        self._connections: dict[str, sqlite3.Connection] = {}
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        for connection in self._connections.values():
-            connection.close()
-
-    def query(self, file: str, statement: str, *values: object) -> list[Any]:
-        if file not in self._connections:
-            path = DATA / f"{file}.sqlite"
-            uri = f"{path.as_uri()}?mode=ro&immutable=1"
-            self._connections[file] = sqlite3.connect(uri, uri=True, check_same_thread=False)
-            self.query(file, "PRAGMA cache_size = -8000")
-            if self.query(file, "PRAGMA user_version") != [(FORMAT,)]:
-                raise ConfigError(f"{path} is not of format {FORMAT}: install swatkit again")
-        return self._connections[file].execute(statement, values).fetchall()
+def connected(path: Path) -> sqlite3.Connection:
+    """Read-only. A file is only ever replaced whole, so it needs no locks."""
+    uri = f"{path.absolute().as_uri()}?mode=ro&immutable=1"
+    return sqlite3.connect(uri, uri=True, check_same_thread=False)

@@ -2,31 +2,47 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from pathlib import Path
 
-from swatkit import Limits, Word
+from swatkit import ConfigError, Limits, Word
 from swatkit_lexicon.english import English
-from swatkit_lexicon.storage import REMEMBERED
+from swatkit_lexicon.files import REMEMBERED
+from swatkit_lexicon.imported import installed_paths
+
+REFLEXIVES = {"es": ("r", "rse"), "it": ("re", "rsi")}
 
 
 class Thesaurus(English):
-    """WordNet's synonyms, with its broader and similar words."""
+    """WordNet's synonyms with the installed data, or else the imported thesaurus at `path`."""
 
-    def __init__(self, related: bool = True) -> None:
-        """Without `related`, only words of the very same synsets."""
+    def __init__(self, path: Path | None = None, related: bool = True, installed: bool = True):
+        """Without `related`, only words of the very same synsets, not broader and similar ones."""
         super().__init__()
-        self._related = related
+        self._related, self._has_wordnet = related, path is None
+        paths = [path] if path else installed_paths() if installed else []
+        self._imported = self.opened(paths, "thesaurus")
+        if path and not self._imported:
+            raise ConfigError(f"{path} is a dictionary: name it under [dictionaries.NAME]")
+        self.version = self.signed("lexicon")
         self._synonyms = lru_cache(REMEMBERED)(self._find)
 
     def synonyms_batch(self, words: Sequence[Word]) -> list[list[str]]:
-        return [self._synonyms(word) if word.language == "en" else [] for word in words]
+        return [self._synonyms(word) for word in words]
 
     def _find(self, word: Word) -> list[str]:
+        found = self._in_wordnet(word) if self._has_wordnet and word.language == "en" else []
+        for lexicon in self._imported:
+            links = lexicon.links(word.text.lower(), word.pos)
+            if lexicon.about.language == word.language:
+                found += [link.other for link in sorted(links, key=lambda link: -link.weight)]
+        return [lemma for lemma in dict.fromkeys(found) if lemma != word.text]
+
+    def _in_wordnet(self, word: Word) -> list[str]:
         senses = [sense for pos in word.pos or "nvar" for sense in self.senses(word.text, pos)]
         synsets = self.synsets(senses)
         listed = [synsets[sense] for sense in senses if sense in synsets]
         found = [lemma for own, _ in listed for lemma in own]
-        found += [lemma for _, related in listed for lemma in related if self._related]
-        return [lemma for lemma in dict.fromkeys(found) if lemma != word.text]
+        return found + [lemma for _, related in listed for lemma in related if self._related]
 
 
 class Lancaster(English):
@@ -71,6 +87,14 @@ class Simplemma:
     limits = Limits(batch_size=2048)
 
     def lemmas_batch(self, words: Sequence[Word]) -> list[list[str]]:
+        return [[] if word.language == "en" else self._find(word) for word in words]
+
+    def _find(self, word: Word) -> list[str]:
+        """A verb's form may also be its reflexive's, whose pronoun is another word."""
         from simplemma import lemmatize
 
-        return [[] if w.language == "en" else [lemmatize(w.text, w.language)] for w in words]
+        lemma = lemmatize(word.text, word.language)
+        ending, reflexive = REFLEXIVES.get(word.language, ("", ""))
+        if ending and lemma.endswith(ending):
+            return [lemma, lemma.removesuffix(ending) + reflexive]
+        return [lemma]

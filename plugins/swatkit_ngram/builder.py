@@ -46,10 +46,10 @@ def build_store(
 def _gather(database: duckdb.DuckDBPyConnection, tallies: Iterable[Tally]) -> int:
     """Returns the number of tokens."""
     database.execute("SET enable_progress_bar = false")
-    database.execute("CREATE TABLE seen (key UBIGINT, count DOUBLE, is_word BOOLEAN)")
+    database.execute("CREATE TABLE seen (key UBIGINT, times DOUBLE, is_word BOOLEAN)")
     total = 0.0
     for tally in tallies:
-        total += tally.count[tally.is_word].sum()
+        total += tally.times[tally.is_word].sum()
         database.register("tally", tally._asdict())
         database.execute("INSERT INTO seen FROM tally")
     return round(total)
@@ -58,7 +58,7 @@ def _gather(database: duckdb.DuckDBPyConnection, tallies: Iterable[Tally]) -> in
 def _add_up(database: duckdb.DuckDBPyConnection, least_count: int) -> tuple[int, int]:
     """Returns the number of n-grams, and of those with large counts."""
     database.execute(
-        "CREATE TABLE summed AS SELECT key, greatest(round(sum(count)), 1)::UBIGINT AS total "
+        "CREATE TABLE summed AS SELECT key, greatest(round(sum(times)), 1)::UBIGINT AS total "
         "FROM seen GROUP BY key HAVING total >= ? OR bool_or(is_word)",
         [least_count],
     )

@@ -84,4 +84,6 @@ def check(store: Path) -> None:
     opened = Store(store)
     opened.verify(range(opened.header.blocks))
     state = "whole" if opened.header.blocks else "of format 1, which has no checksums"
-    click.echo(printable(f"{store}: {opened.header.size:,} n-grams of {opened.header.language}, {state}"))
+    click.echo(
+        printable(f"{store}: {opened.header.size:,} n-grams of {opened.header.language}, {state}")
+    )

@@ -48,7 +48,9 @@ class Arrays(NamedTuple):
         total = zlib.crc32(starts.data)
         for part in self.fingerprints[rows], self.counts[rows]:
             total = zlib.crc32(part.data, total)
-        return zlib.crc32(self.large_rows[large].tobytes() + self.large_counts[large].tobytes(), total)
+        return zlib.crc32(
+            self.large_rows[large].tobytes() + self.large_counts[large].tobytes(), total
+        )
 
 
 class Header(NamedTuple):
@@ -63,7 +65,9 @@ class Header(NamedTuple):
     @classmethod
     def read(cls, content: bytes, path: Path) -> "Header":
         if not content.startswith(MAGIC):
-            raise ConfigError(f"{path} is not an n-gram store: make one with `swatkit ngrams build`")
+            raise ConfigError(
+                f"{path} is not an n-gram store: make one with `swatkit ngrams build`"
+            )
         if len(content) < HEADER_SIZE:
             raise ConfigError(f"{path} is truncated")
         _, version, language, *numbers = HEADER.unpack_from(content)

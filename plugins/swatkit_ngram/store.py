@@ -38,7 +38,7 @@ class Store:
             if self._arrays.checksum(block) != self._arrays.checksums[block]:
                 raise ConfigError(f"{self._path} is damaged: block {block} fails its checksum")
             self._is_checked[block] = True
-        self._unchecked = len(self._is_checked) - np.count_nonzero(self._is_checked)
+        self._unchecked = len(self._is_checked) - int(np.count_nonzero(self._is_checked))
 
     def find(self, keys: Keys) -> tuple[Rows, Counts]:
         """Which of the keys are there, in order, and their counts."""

@@ -26,7 +26,7 @@ class Tally(NamedTuple):
     """Keys, which may repeat, each with its count and whether it is a single word."""
 
     key: Keys
-    count: npt.NDArray[np.float64]
+    times: npt.NDArray[np.float64]
     is_word: npt.NDArray[np.bool_]
 
 

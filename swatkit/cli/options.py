@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 from msgspec.structs import replace
 
-from swatkit.config import Config, load_config
+from swatkit.config import Config, language_code, load_config
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 INPUT = click.Path(exists=True, allow_dash=True, path_type=Path)
@@ -21,9 +21,7 @@ ENGINE_OPTIONS = (
     click.option(
         "--system", help="fusion (the default), fusion-large, swat-e, swat-s, dict or dictcorp."
     ),
-    click.option(
-        "--to", metavar="LANGUAGE", help="The language of the substitutes; es by default."
-    ),
+    click.option("--to", metavar="LANGUAGE", help="es (the default), fr, it, de, nl or pt."),
     click.option("--config", type=click.Path(path_type=Path), help="A TOML file of components."),
     click.option(
         "--translator", multiple=True, metavar="NAME", help="Add a translator; may be repeated."
@@ -58,4 +56,4 @@ def configured(
         systems = tables.get("systems", {})
         own = systems.get(system, {}) | {"weights": str(weights.absolute())}
         tables["systems"] = systems | {system: own}
-    return replace(loaded, system=system, to=(to or loaded.to).lower(), tables=tables)
+    return replace(loaded, system=system, to=language_code(to or loaded.to), tables=tables)

@@ -8,12 +8,12 @@ from contextlib import (
     asynccontextmanager,
 )
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from importlib import import_module
 
 import anyio
 
-from swatkit.config import Config
+from swatkit.config import Config, language_code
 from swatkit.errors import ConfigError, PluginError, describe
 from swatkit.job import System
 from swatkit.kinds import KINDS
@@ -31,6 +31,22 @@ class Workshop:
     system: System
     handles: dict[str, list[Handle]]  # by kind, in the config's order
     problems: list[str]
+
+    @cached_property
+    def languages(self) -> list[str] | None:
+        """What it can translate into; None if a component does not say."""
+        offers = [getattr(h.component, "languages", None) for h in self.handles["dictionaries"]]
+        if not offers or None in offers or self.handles["translators"]:
+            return None
+        return sorted({language for offer in offers for language in offer or ()})
+
+    def checked_language(self, name: str) -> str:
+        code = language_code(name)
+        if self.languages is not None and code not in self.languages:
+            raise ConfigError(
+                f"no dictionary translates into {code!r}. Supported: {', '.join(self.languages)}."
+            )
+        return code
 
 
 @asynccontextmanager
@@ -50,13 +66,19 @@ async def open_workshop(
         plans = await threads.run(lambda: list(plan_components(system.builtins, config, registry)))
         handles: dict[str, list[Handle]] = {kind: [] for kind in KINDS}
         for plan in plans:
-            handles[plan.kind].append(await _open(plan, stack, threads, network))
-        _check(config, system, handles)
+            handle = await _open(plan, stack, threads, network)
+            if not getattr(handle.component, "is_idle", False):
+                handles[plan.kind].append(handle)
+        for kind, advice in getattr(system, "requires", {}).items():
+            if not handles[kind]:
+                raise ConfigError(f"{config.system} {advice}")
+        workshop = Workshop(system, handles, registry.problems)
+        workshop.checked_language(config.to)
         async with anyio.create_task_group() as workers:
             for lane in (lane for kind in handles.values() for h in kind for lane in h.lanes):
                 for _ in range(lane.workers):
                     workers.start_soon(lane.work)
-            yield Workshop(system, handles, registry.problems)
+            yield workshop
             workers.cancel_scope.cancel()
 
 
@@ -74,16 +96,3 @@ async def _open(plan: Plan, stack: AsyncExitStack, threads: Threads, network: Ne
     if limits_of(plan, component).remote:
         return ServiceHandle(plan, component, threads, network, await network.cache())
     return Handle(plan, component, threads)
-
-
-def _check(config: Config, system: System, handles: dict[str, list[Handle]]) -> None:
-    for kind, advice in getattr(system, "requires", {}).items():
-        if not handles[kind]:
-            raise ConfigError(f"{config.system} {advice}")
-    offers = [getattr(handle.component, "languages", None) for handle in handles["dictionaries"]]
-    if offers and None not in offers and not handles["translators"]:
-        supported = sorted({language for offer in offers for language in offer or ()})
-        if config.to not in supported:
-            raise ConfigError(
-                f"no dictionary translates into {config.to!r}. Supported: {', '.join(supported)}."
-            )

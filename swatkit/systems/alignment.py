@@ -78,7 +78,7 @@ class Attempt:
         """Whether a translation, or a morphological variant of it, starts at a word."""
         parts = translation.lower().split()
         return at + len(parts) <= last + 1 and all(
-            part in lemmas or (part.endswith("rse") and part[:-2] in lemmas)
+            part in map(str.lower, lemmas)
             for part, lemmas in zip(parts, self.lemmas[at:], strict=False)
         )
 
@@ -90,10 +90,10 @@ async def dictionary(attempt: Attempt) -> Alignment | None:
     """Step 1: a word of the translation that the dictionary gives for the target."""
     last = len(attempt.words) - 1
     sizes: dict[int, int] = {}
-    starts = {lemma for lemmas in attempt.lemmas for lemma in lemmas}
+    starts = {lemma.lower() for lemmas in attempt.lemmas for lemma in lemmas}
     for translation in attempt.translations:
         first, *rest = translation.lower().split()
-        if first in starts or first[:-2] in starts:
+        if first in starts:
             for at in range(last + 1):
                 if attempt.holds(translation, at, last):
                     sizes[at] = max(sizes.get(at, 0), len(rest))

@@ -12,7 +12,7 @@ class Dict:
 
     builtins: Builtins = {
         "analysers": {"lexicon": {}, "encoder": {}},
-        "dictionaries": {"lexicon": steps.DESK_DICTIONARY},
+        "dictionaries": {"memories": {}, "lexicon": steps.DESK_DICTIONARY},
     }
 
     async def answer(self, job: Job) -> Answer:

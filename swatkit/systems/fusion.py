@@ -12,12 +12,11 @@ from swatkit.results import Answer, Substitute
 from swatkit.runtime.plan import Builtins
 from swatkit.systems import steps
 from swatkit.systems.evidence import Column, Evidence, Signal, gather
-from swatkit.systems.weights import Weights
+from swatkit.systems.weights import Weights, by_language
 from swatkit.values import Analysis, Reading
 
 __all__ = ["Fusion"]
 
-WEIGHTS = Path(__file__).with_name("fusion.json")
 LEAST_READING = 0.1  # readings less likely than this are not looked up
 NAME_DOUBT = 0.2  # what is left of the scores of a word that is probably a name
 UNTUNED_RANKER = 0.7  # the weight of one standard deviation of its scores
@@ -40,7 +39,7 @@ class Fusion:
 
     builtins: Builtins = {
         "analysers": {"lexicon": {}, "encoder": {}},
-        "dictionaries": {"lexicon": {}},
+        "dictionaries": {"memories": {}, "lexicon": {}},
         "rankers": {"lexicon": {}, "encoder": {}},
         "lemmatisers": {"lexicon": {}, "simplemma": {}},
         "thesauri": {"lexicon": {}},
@@ -50,15 +49,20 @@ class Fusion:
         "aligners": {},
     }
 
-    def __init__(self, weights: Path = WEIGHTS) -> None:
-        self.weights = Weights.read(weights)
-        self.version = self.weights.digest()
+    shipped_weights = Path(__file__).with_name("fusion.json")
+
+    def __init__(self, weights: Path | None = None) -> None:
+        self._weights = (
+            {"": Weights.read(weights)} if weights else by_language(self.shipped_weights)
+        )
+        self.version = "+".join(each.digest() for each in self._weights.values())
 
     async def answer(self, job: Job) -> Answer:
+        weights = self._weights.get(job.to) or self._weights[""]
         analysis = await job.analyse()
         found, alignments = await gather(job, analysis, readings_of(analysis))
-        rankings = [rank(evidence, self.weights.weights) for evidence in found]
-        coverage, note = self.weights.coverage, None
+        rankings = [rank(evidence, weights.weights) for evidence in found]
+        coverage, note = weights.coverage, None
         if analysis.is_name:
             coverage, note = coverage * NAME_DOUBT, f"{job.passage.word!r} looks like a name here"
         substitutes = select(rankings, coverage, max(job.top, 10))

@@ -37,7 +37,7 @@ class SwatE:
 
     builtins: Builtins = {
         "analysers": {"lexicon": {}, "encoder": {}},
-        "dictionaries": {"lexicon": steps.DESK_DICTIONARY},
+        "dictionaries": {"memories": {}, "lexicon": steps.DESK_DICTIONARY},
         "thesauri": {"lexicon": {}},
         "stemmers": {"lancaster": {}},
         "ngrams": {"ngram": {}},

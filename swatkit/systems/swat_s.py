@@ -20,7 +20,7 @@ class SwatS:
 
     builtins: Builtins = {
         "analysers": {"lexicon": {}, "encoder": {}},
-        "dictionaries": {"lexicon": steps.DESK_DICTIONARY},
+        "dictionaries": {"memories": {}, "lexicon": steps.DESK_DICTIONARY},
         "thesauri": {"lexicon": {}},
         "lemmatisers": {"lexicon": {}, "simplemma": {}},
         "ngrams": {"ngram": {}},

@@ -36,3 +36,9 @@ class Weights(msgspec.Struct, frozen=True, kw_only=True):
 
     def digest(self) -> str:
         return hashlib.sha256(self.to_json().encode()).hexdigest()[:8]
+
+
+def by_language(path: Path) -> dict[str, Weights]:
+    """NAME.json under "", for any language, and each NAME.LANGUAGE.json beside it."""
+    own = sorted(path.parent.glob(f"{path.stem}.*.json"))
+    return {"": Weights.read(path)} | {each.suffixes[0][1:]: Weights.read(each) for each in own}

@@ -1,6 +1,6 @@
 """Gather every source's Spanish for each sense and each headword."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cache
 
 import msgspec
@@ -72,10 +72,10 @@ def build() -> None:
         dictionary[english.lower()].update(*(by_synset.get(sense.synset, ()) for sense in listed))
     for (english, _), translations in by_headword.items():
         dictionary[english.lower()].update(translations)
-    counts, seen = parallel.aligned_counts(dictionary)
-    aligned: dict[str, dict[str, int]] = defaultdict(dict)
-    for (english, word), count in counts.items():
-        aligned[english][word] = count
+    linked, seen = parallel.aligned(dictionary, "es")
+    aligned: dict[str, dict[str, int]] = defaultdict(Counter)
+    for link in linked:
+        aligned[link.english][link.translation] += 1
     LINKS.write_bytes(
         msgspec.msgpack.encode(Links(by_synset, by_sense, by_headword, aligned, seen))
     )

@@ -1,32 +1,20 @@
 """Tidy the Spanish of the sources: spelling, strays, and inflected twins."""
 
-import math
 import re
-from collections import defaultdict
 from functools import cache
 
-import simplemma
-from wordfreq import get_frequency_dict, zipf_frequency
+from wordfreq import zipf_frequency
 
 from swatkit.text import fold_accents
+from training.lexicon import frequencies
+from training.lexicon.frequencies import PHRASE_RARITY
 
 WELL_FORMED = re.compile(r"[a-záéíóúüñ]+(?:[ -][a-záéíóúüñ]+){0,4}", re.IGNORECASE)
-PHRASE_RARITY = 1.3  # how much rarer than its rarest word a phrase is taken to be
 INFINITIVE = re.compile(r"(?:no )?\w*(?:ar|er|ir|ír)(?:se|l[aeo]s?|sel[aeo]s?)?(?: .*)?")
 
 
-@cache
-def _lemma_frequencies() -> dict[str, float]:
-    total: dict[str, float] = defaultdict(float)
-    for form, frequency in get_frequency_dict("es").items():
-        if frequency > 3e-8:
-            total[lemma_of(form)] += frequency
-    return total
-
-
-@cache
 def lemma_of(form: str) -> str:
-    return simplemma.lemmatize(form, lang="es").lower()
+    return frequencies.lemma_of(form, "es")
 
 
 @cache
@@ -39,8 +27,7 @@ def frequency(lemma: str) -> float:
         return max(zipf_frequency(lemma, "es"), min(frequency(lemma[:-2]) - 1, 4))
     if lemma_of(lemma) != lemma and lemma_of(lemma).endswith(("ar", "er", "ir")):
         return min(zipf_frequency(lemma, "es"), 4.3)  # the noun "era" is far rarer than the verb
-    summed = _lemma_frequencies()[lemma]
-    return max(zipf_frequency(lemma, "es"), math.log10(summed) + 9 if summed else 0)
+    return frequencies.over_all_forms(lemma, "es")
 
 
 @cache

@@ -31,9 +31,9 @@ def build() -> None:
         for headword in compiler.headwords
         if _is_wanted(headword) and (found := compiler.candidates(headword))
     }
-    with _database("en-es.sqlite", storage.BILINGUAL_SCHEMA) as database:
+    with database_for("en-es.sqlite", storage.BILINGUAL_SCHEMA) as database:
         _write_translations(database, entries, compiler)
-    with _database("en.sqlite", storage.ENGLISH_SCHEMA) as database:
+    with database_for("en.sqlite", storage.ENGLISH_SCHEMA) as database:
         _write_headwords(database, entries)
         _write_synsets(database, entries)
         _write_families(database, _write_forms(database, entries))
@@ -52,7 +52,7 @@ def _is_wanted(headword: Headword) -> bool:
 
 
 @contextmanager
-def _database(name: str, schema: str) -> Iterator[sqlite3.Connection]:
+def database_for(name: str, schema: str) -> Iterator[sqlite3.Connection]:
     with (
         replacing(shipped("swatkit_lexicon", name)) as path,
         closing(sqlite3.connect(path)) as database,

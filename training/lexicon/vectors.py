@@ -46,13 +46,13 @@ def build() -> None:
         VECTORS,
         spanish=lemmas,
         classes=shares / shares.sum(1, keepdims=True) > 0.15,
-        spanish_vectors=_encoded(encoder, [("", lemma) for lemma in lemmas]),
+        spanish_vectors=encoded(encoder, [("", lemma) for lemma in lemmas]),
         english=headwords,
-        english_vectors=_encoded(encoder, [(FRAME.get(pos, ""), word) for word, pos in headwords]),
+        english_vectors=encoded(encoder, [(FRAME.get(pos, ""), word) for word, pos in headwords]),
     )
 
 
-def _encoded(encoder: HubEncoder, framed: list[tuple[str, str]]) -> np.ndarray:
+def encoded(encoder: HubEncoder, framed: list[tuple[str, str]]) -> np.ndarray:
     layers = features.TEACHERS["labse"][1]
     sizes = [len(encoder.tokenizer.tokenize(frame + word)) for frame, word in framed]
     order = np.argsort(sizes, kind="stable")

@@ -1,7 +1,7 @@
 """FreeDict's English-Spanish WikDict, with each of its meanings matched to WordNet's."""
 
-import gzip
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache
 
 import msgspec
@@ -12,9 +12,7 @@ from training import wordnet
 from training.paths import BUILD, DEBIAN
 from training.student import MINILM
 
-FOLDER = DEBIAN / "dict-freedict-eng-spa" / "usr" / "share" / "dictd"
 MATCHED = BUILD / "wikdict.msgpack"
-DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 
 
 class Meaning(msgspec.Struct):
@@ -78,20 +76,18 @@ def _embedded(texts: list[str]) -> dict[str, np.ndarray]:
     return dict(zip(texts, found / np.linalg.norm(found, axis=1, keepdims=True), strict=True))
 
 
+def articles(pair: str) -> Iterator[freedict.Article]:
+    folder = DEBIAN / f"dict-freedict-{pair}" / "usr" / "share" / "dictd"
+    texts = freedict.read_database(folder / f"freedict-{pair}.index")
+    return filter(None, (freedict.parse(text) for _, text in texts))
+
+
 def _read() -> Entries:
-    data = gzip.decompress((FOLDER / "freedict-eng-spa.dict.dz").read_bytes())
-    index = (FOLDER / "freedict-eng-spa.index").read_text(encoding="utf-8").splitlines()
-    rows = (line.split("\t") for line in index if not line.startswith("00database"))
     entries: Entries = defaultdict(list)
-    for start, size in sorted({(_number(row[1]), _number(row[2])) for row in rows}):
-        if article := freedict.parse(data[start : start + size].decode()):
-            # Prepositions and the like are kept under "", as words of no open class.
-            entries[article.word, article.pos or ""] += [
-                Meaning(words, [gloss[:140] for gloss in glosses])
-                for words, glosses in article.meanings
-            ]
+    for article in articles("eng-spa"):
+        # Prepositions and the like are kept under "", as words of no open class.
+        entries[article.word, article.pos or ""] += [
+            Meaning(words, [gloss[:140] for gloss in glosses])
+            for words, glosses in article.meanings
+        ]
     return dict(entries)
-
-
-def _number(digits: str) -> int:
-    return sum(DIGITS.index(digit) * 64**place for place, digit in enumerate(reversed(digits)))

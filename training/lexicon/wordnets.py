@@ -22,7 +22,7 @@ def links() -> dict[int, dict[str, set[str]]]:
     """For each synset, its lemmas and the sources that list each."""
     found: dict[int, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for source, path in OMW.items():
-        for synset, lemma in _omw(path):
+        for synset, lemma in omw(path):
             found[synset][lemma].add(source)
     renumbered = _renumbering()
     for synset, lemmas, _ in _multiwordnet("spanish"):
@@ -37,12 +37,12 @@ def sister_lemmas() -> dict[int, list[list[str]]]:
     for language, folder in SISTERS.items():
         own = CORPORA / "omw-1.4" / folder / f"wn-data-{language}.tab"
         for path in own, CORPORA / "extended_omw" / "wikt" / f"wn-wikt-{language}.tab":
-            for synset, lemma in _omw(path):
+            for synset, lemma in omw(path):
                 found[synset][language].append(lemma)
     return {synset: list(by_language.values()) for synset, by_language in found.items()}
 
 
-def _omw(path: Path) -> Iterator[tuple[int, str]]:
+def omw(path: Path) -> Iterator[tuple[int, str]]:
     for line in path.read_text(encoding="utf-8").splitlines():
         key, kind, lemma, *_ = [*line.split("\t"), "", ""]
         if kind.endswith("lemma") and not key.startswith("#"):

@@ -1,0 +1,1 @@
+"""The lexicon for French, Italian, German, Dutch and Portuguese."""
