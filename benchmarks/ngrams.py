@@ -121,7 +121,11 @@ def scoring(folder: Path) -> None:
             ]
 
         ours = swatkit_scorer(ngrams, folder)
-        scorers = {"swatkit": ours, **kenlm_scorers(ngrams, folder), "SQLite, in memory": from_sqlite}
+        scorers = {
+            "swatkit": ours,
+            **kenlm_scorers(ngrams, folder),
+            "SQLite, in memory": from_sqlite,
+        }
         found = Counts(folder / "novels.ngrams").count_batch(gaps[:200])
         assert [{(" ".join(m.ngram), m.count) for m in matches} for matches in found] == [
             set(matches) for matches in from_sqlite(gaps[:200])

@@ -4,10 +4,11 @@ import csv
 import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 import numpy as np
+from msgspec.structs import replace
 
 import swatkit
 from benchmarks.workload import data_folder, heading, row
@@ -30,19 +31,35 @@ SIGNAL_GROUPS = {
 }
 
 
+class Task(NamedTuple):
+    """Patterns for data and gold: in the data folder or, if they are our own, in this one."""
+
+    data: str
+    gold: str
+    to: str = "es"
+
+    def files(self, pattern: str) -> list[Path]:
+        return sorted([*(data_folder() / "gold").glob(pattern), *CONTRAST.parent.glob(pattern)])
+
+
+SPANISH = (
+    Task("clls-dev.data", "clls-dev.gold"),
+    Task("clwsd2010/*.data", "clwsd2010/es/*"),
+    Task("everyday.jsonl", "everyday.gold"),
+)
+
+
 def collect(
-    engine: swatkit.BlockingEngine, hints: bool = True, context: bool = True, tasks: int = 3
+    engine: swatkit.BlockingEngine,
+    tasks: Sequence[Task] = SPANISH,
+    hints: bool = True,
+    context: bool = True,
 ) -> list[Example]:
-    folder = data_folder() / "gold"
-    sets = [
-        (folder, "clls-dev.data", "clls-dev.gold"),
-        (folder, "clwsd2010/*.data", "clwsd2010/es/*"),
-        (CONTRAST.parent, "everyday.jsonl", "everyday.gold"),
-    ]
     examples = []
-    for place, data, answers in sets[:tasks]:
-        gold = Gold.read(sorted(place.glob(answers)))
-        queries = [q for path in sorted(place.glob(data)) for q in swatkit.read_queries(path)]
+    for task in tasks:
+        gold = Gold.read(task.files(task.gold))
+        read = [q for path in task.files(task.data) for q in swatkit.read_queries(path)]
+        queries = [replace(q, to=task.to) for q in read if isinstance(q, swatkit.Query)]
         results = engine.stream(ablated(query, hints, context) for query in queries)
         for query, result in zip(queries, results, strict=True):
             assert result.ok, result
@@ -52,10 +69,12 @@ def collect(
 
 
 def scores(examples: Sequence[Example], weights: dict[str, Weights] | None = None) -> list[str]:
-    """Task 2's best and distinct oot, then Task 3's best, each word held out from its weights."""
+    """Task 2's best and distinct oot, and Task 3's best, each word held out from its weights."""
     weights = weights or tuning.held_out_weights(examples, FOLDS)
     figures = []
-    for gold in list(dict.fromkeys(example.gold for example in examples))[:2]:
+    for at, gold in enumerate(dict.fromkeys(example.gold for example in examples)):
+        if at and not gold.has_languages:
+            continue  # our own sentences are only tuned on
         own = [(e.item.key, tuning.predict(e, weights[e.word])) for e in examples if e.gold is gold]
         reports = evaluate(own, gold)
         figures.append(reports["best"]["recall"])
@@ -117,7 +136,7 @@ def main(system: str, save: Path | None, labse: bool) -> None:
             row("context-free twin", *scores(collect(engine, context=False)))
             row(
                 "no lemma or part of speech",
-                *scores(collect(engine, hints=False, tasks=1), weights),
+                *scores(collect(engine, SPANISH[:1], hints=False), weights),
             )
         for name, keys in SIGNAL_GROUPS.items():
             if keys[0] in fitted.weights:

@@ -11,13 +11,16 @@ from contextlib import contextmanager
 import pytest
 
 
+def needs(is_there, what):
+    """CI installs every package, so there a missing one is a failure."""
+    if not is_there:
+        fails = os.environ.get("SWATKIT_TEST_ALL")
+        (pytest.fail if fails else pytest.skip)(f"{what} is not installed")
+
+
 def require(program):
-    """CI installs every program, so there a missing one is a failure."""
     found = shutil.which(program, path=os.environ["PATH"] + os.pathsep + "/usr/sbin")
-    if not found:
-        (pytest.fail if os.environ.get("SWATKIT_TEST_ALL") else pytest.skip)(
-            f"{program} is not installed"
-        )
+    needs(found, program)
     return found
 
 

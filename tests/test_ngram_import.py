@@ -83,7 +83,11 @@ def test_a_spark_folder(cli, columns):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [("\n\\data\\\nngram 1=1\n", "ARPA"), ("SRILM_BINARY_COUNTS_001", "binary"), ("PAR1", "Parquet")],
+    [
+        ("\n\\data\\\nngram 1=1\n", "ARPA"),
+        ("SRILM_BINARY_COUNTS_001", "binary"),
+        ("PAR1", "Parquet"),
+    ],
 )
 def test_what_is_not_counts_is_refused_by_name(cli, content, cause):
     write("model", content)

@@ -1,0 +1,49 @@
+"""LibreOffice's MyThes files, and Moby-style lists."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from swatkit.files import read_lines
+from swatkit_resources.readers.source import PARTS_OF_SPEECH, Meaning, Request, Source
+
+
+def mythes(request: Request) -> Source:
+    """A line that names the encoding; then `word|n`, each over n lines of `(pos)|a|b`."""
+    if request.path.suffix == ".idx":
+        request = replace(request, paths=[request.path.with_suffix(".dat")])
+    declared = next(read_lines(request.path, "latin-1"), "").removeprefix("ï»¿").strip()
+    request = replace(request, encoding=request.encoding or declared)
+    named = re.match(r"th_([a-z]{2,3})[_.]", request.path.name)
+    language = request.language or (named[1] if named else "en")
+
+    def meanings() -> Iterator[Meaning]:
+        word = ""
+        for number, line in islice(request.lines(), 1, None):
+            first, *rest = line.split("|")
+            if len(rest) == 1 and rest[0].isdecimal() and not first.startswith("("):
+                word = first.strip()
+            elif word and rest:
+                kept = [each for each in rest if not each.endswith("(antonym)")]
+                others = [each.partition(" (")[0] for each in kept]
+                yield Meaning(word, PARTS_OF_SPEECH.get(first.strip("()"), ""), others)
+            else:
+                request.skip("not `word|n` or `(pos)|a|b`", number)
+
+    return Source((language, language), meanings())
+
+
+def moby(request: Request) -> Source:
+    """On each line a word and its synonyms, between commas."""
+    language = request.language or "en"
+
+    def meanings() -> Iterator[Meaning]:
+        for number, line in request.lines():
+            word, *others = (part.strip() for part in line.split(","))
+            if word and any(others):
+                yield Meaning(word, "", others)
+            else:
+                request.skip("not a word with its synonyms", number)
+
+    return Source((language, language), meanings())
