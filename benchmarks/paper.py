@@ -11,6 +11,7 @@ from benchmarks.workload import data_folder, heading, row
 from swatkit.scoring.evaluation import evaluate, key_of
 from swatkit.scoring.keys import Gold
 from swatkit_ngram.builder import build_store
+from swatkit_ngram.tallies import tally_text
 
 
 def spanish_text() -> Iterator[str]:
@@ -54,7 +55,7 @@ def main() -> None:
     measure("swat-e, every direct translation", "swat-e", whole)
     reports = measure("swat-s", "swat-s", apertium)
     with tempfile.TemporaryDirectory() as folder:
-        build_store(spanish_text(), store := Path(folder, "es.ngrams"), "es")
+        build_store(tally_text(spanish_text()), store := Path(folder, "es.ngrams"), "es")
         larger = apertium | {"ngrams": {"corpora": {"plugin": "ngram", "path": str(store)}}}
         measure("swat-s, more Spanish", "swat-s", larger)
         measure("swat-s, more Spanish, every direct translation", "swat-s", larger | whole)

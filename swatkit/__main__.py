@@ -1,3 +1,3 @@
-from swatkit.cli import main
+from swatkit.cli import start
 
-main(prog_name="swatkit")
+start()

@@ -8,8 +8,6 @@ from functools import partial
 from itertools import islice
 from typing import Any, Self
 
-from anyio.from_thread import start_blocking_portal
-
 from swatkit.config import Table
 from swatkit.engine import BURST, IN_FLIGHT, Engine, Input
 from swatkit.errors import InputError
@@ -24,6 +22,8 @@ class BlockingEngine:
         self.engine = Engine(system, **settings)
 
     def __enter__(self) -> Self:
+        from anyio.from_thread import start_blocking_portal
+
         with ExitStack() as stack:
             self._portal = stack.enter_context(start_blocking_portal())
             stack.enter_context(self._portal.wrap_async_context_manager(self.engine))
@@ -35,6 +35,9 @@ class BlockingEngine:
 
     def substitute(self, query: Query | str | Table, **fields: Any) -> Result:
         return self._portal.call(partial(self.engine.substitute, query, **fields))
+
+    def gloss(self, text: str, to: str | None = None, top: int | None = None) -> list[Result]:
+        return self._portal.call(self.engine.gloss, text, to, top)
 
     def stream(self, queries: Iterable[Input]) -> Iterator[Result]:
         if isinstance(queries, str):

@@ -15,10 +15,12 @@ from swatkit.values import (
     Bitext,
     Choice,
     Entry,
+    Form,
     Gap,
     Match,
     Message,
     Scores,
+    Slot,
     Span,
     Translation,
     Word,
@@ -68,6 +70,11 @@ class Aligner(Protocol):
 class Ranker(Protocol):
     async def rank(self, choice: Choice) -> Mapping[str, float] | Scores:
         """A score for any candidates, higher for better. Other words become candidates."""
+
+
+class Inflector(Protocol):
+    async def inflect(self, slot: Slot) -> Sequence[Form] | None:
+        """A form for each of the slot's lemmas, or None for a language that it lacks."""
 
 
 class Limits(msgspec.Struct, frozen=True, kw_only=True):

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
-import platformdirs
 
 from swatkit.errors import ConfigError
 from swatkit.kinds import KINDS
 from swatkit.registry import unknown
 
+LONGEST_CONFIG = 100_000  # characters
 Table = Mapping[str, Any]
 Positive = Annotated[int, msgspec.Meta(gt=0)]
 Seconds = Annotated[float, msgspec.Meta(gt=0)]
@@ -55,13 +55,19 @@ def load_config(source: str | os.PathLike[str] | Table | Config | None) -> Confi
     if source is None and not path.is_file():
         return Config()
     try:
-        data = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        with path.open(encoding="utf-8-sig") as file:
+            if len(text := file.read(LONGEST_CONFIG + 1)) > LONGEST_CONFIG:
+                raise ConfigError(f"{path} has over {LONGEST_CONFIG:,} characters")
+        data = tomllib.loads(text)
+    except RecursionError:
+        raise ConfigError(f"{path} is nested too deeply") from None
     except OSError as error:
         raise ConfigError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise ConfigError(f"{path}: a config file must be saved as UTF-8") from None
-    except tomllib.TOMLDecodeError as error:
-        raise ConfigError(f"{path}: {error}") from None
+    except ValueError as error:
+        advice = ". Put a Windows path in 'single quotes'" * bool(re.search(r'=\s*".*\\', text))
+        raise ConfigError(f"{path}: {error}{advice}") from None
     return _parse(data, str(path), path.absolute().parent)
 
 
@@ -97,15 +103,21 @@ def language_code(name: str) -> str:
 
 
 def config_file() -> Path:
-    return platformdirs.user_config_path("swatkit") / "config.toml"
+    return _user_folder("config") / "config.toml"
 
 
 def cache_folder() -> Path:
     home = os.environ.get("SWATKIT_HOME")
-    return Path(home, "cache") if home else platformdirs.user_cache_path("swatkit")
+    return Path(home, "cache") if home else _user_folder("cache")
 
 
 def data_folder() -> Path:
     """Where installed resources are kept."""
     home = os.environ.get("SWATKIT_HOME")
-    return Path(home, "data") if home else platformdirs.user_data_path("swatkit")
+    return Path(home, "data") if home else _user_folder("data")
+
+
+def _user_folder(purpose: str) -> Path:
+    import platformdirs  # a tenth of the time that `swatkit --help` takes
+
+    return Path(getattr(platformdirs, f"user_{purpose}_dir")("swatkit"))

@@ -2,21 +2,32 @@
 
 import asyncio
 import os
-from collections.abc import AsyncGenerator, AsyncIterable, Coroutine, Iterable
-from typing import Any, Self, TypeVar
+from collections.abc import AsyncGenerator, AsyncIterable, Callable, Coroutine, Iterable
+from contextlib import aclosing
+from functools import partial
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import anyio
 import msgspec
+from msgspec.structs import replace
 
 from swatkit.config import Config, Table, language_code, load_config
+from swatkit.english import content_words
 from swatkit.errors import ConfigError, InputError, PluginError, SwatkitError, describe
 from swatkit.job import Job
-from swatkit.query import Query, Unreadable, locate, part_of_speech
+from swatkit.query import Query, Unreadable, check_text, locate, part_of_speech
+from swatkit.remote.network import Network
 from swatkit.results import Result
 from swatkit.runtime.workshop import Workshop, open_workshop
-from swatkit.values import Analysis
+from swatkit.values import Analysis, SharedSentence
+
+if TYPE_CHECKING:
+    import aiohttp
 
 Input = Query | Unreadable | str | Table
+Settle = Callable[[Input], Coroutine[Any, Any, Result]]
+Sentences = dict[str, SharedSentence] | None
 T = TypeVar("T")
 IN_FLIGHT = 256  # queries that a stream reads ahead
 BURST = 32  # queries started before the loop gets a turn
@@ -26,8 +37,12 @@ class Engine:
     """An async context manager.
 
     `config` is a TOML file or a mapping of the same shape; without it, the user's own config
-    file is read. The components of any `plugins` are used without further config.
+    file is read. The components of any `plugins` are used without further config. Remote
+    components use the host's aiohttp `session` if one is lent, and leave it open.
     """
+
+    keeps_workings = False  # they are large, and only tuning needs them
+    local_only = False  # whether a remote component is an error
 
     def __init__(
         self,
@@ -38,15 +53,16 @@ class Engine:
         to: str | None = None,
         top: int = 10,
         offline: bool = False,
+        session: "aiohttp.ClientSession | None" = None,
     ) -> None:
         if top < 1:
             raise ConfigError(f"top must be at least 1, not {top}")
         loaded = load_config(config)
-        self.config = msgspec.structs.replace(
+        self.config = replace(
             loaded, system=system or loaded.system, to=language_code(to or loaded.to)
         )
         self._plugins, self._top, self._offline = list(plugins), top, offline
-        self.keeps_workings = False  # they are large, and only tuning needs them
+        self._session = session
         self._workshop: Workshop | None = None
         self._host: asyncio.Task[None] | None = None
         self._tasks: set[asyncio.Task[Any]] = set()
@@ -83,7 +99,9 @@ class Engine:
 
     async def _serve(self, opened: asyncio.Future[None]) -> None:
         with self._scope:
-            async with open_workshop(self.config, self._plugins, self._offline) as workshop:
+            network = Network(self._offline, self.config.cache_megabytes, self._session)
+            network.is_forbidden = self.local_only
+            async with open_workshop(self.config, self._plugins, network) as workshop:
                 self._workshop = workshop if self._host else None
                 opened.set_result(None)
                 await self._closing.wait()
@@ -103,11 +121,22 @@ class Engine:
         }
 
     @property
-    def system_version(self) -> str:
-        """What sets this system apart from others of its name, such as its weights."""
-        return str(getattr(self._open().system, "version", ""))
+    def languages(self) -> list[str] | None:
+        """What `to` may be; None if a component does not say what it supports."""
+        return self._open().languages
 
-    async def substitute(self, query: Query | str | Table, **fields: Any) -> Result:
+    @property
+    def provenance(self) -> dict[str, str]:
+        """All that its answers depend on, besides the queries and the components' options."""
+        system = f"{self.config.system}@{getattr(self._open().system, 'version', '')}".rstrip("@")
+        return {
+            "swatkit": version("swatkit"),
+            "system": system,
+            "to": self.config.to,
+            **self.components,
+        }
+
+    async def substitute(self, query: Input, **fields: Any) -> Result:
         """Answer one query. `fields` are those of a Query, such as `target` or `pos`.
 
         Raises InputError for a query without a clear target.
@@ -122,16 +151,32 @@ class Engine:
                 raise SwatkitError("the Engine was closed before it could answer") from None
             raise
 
-    async def stream(
+    def stream(
         self, queries: Iterable[Input] | AsyncIterable[Input]
     ) -> AsyncGenerator[Result, None]:
         """Answer many queries, in order. One that fails gives a Result with an `error`."""
-        self._open()
         if isinstance(queries, str):
             raise InputError("stream() takes many queries; for one, use substitute()")
+        return self._in_order(queries, self._settle)
+
+    async def gloss(self, text: str, to: str | None = None, top: int | None = None) -> list[Result]:
+        """A result for each content word of a passage, in order. Brackets in it are just text."""
+        check_text(text)
+        asked = _as_query(text, {"to": to and self._open().checked_language(to), "top": top})
+        sentences: dict[str, SharedSentence] = {}
+        queries = (replace(asked, start=start, end=end) for start, end in content_words(text))
+        async with aclosing(
+            self._in_order(queries, partial(self._settle, sentences=sentences))
+        ) as results:
+            return [result async for result in results]
+
+    async def _in_order(
+        self, queries: Iterable[Input] | AsyncIterable[Input], settle: Settle
+    ) -> AsyncGenerator[Result, None]:
+        self._open()
         started: asyncio.Queue[asyncio.Task[Result] | None] = asyncio.Queue()
         room = asyncio.Semaphore(IN_FLIGHT)
-        feeding = self._spawn(self._feed(queries, started, room))
+        feeding = self._spawn(self._feed(queries, settle, started, room))
         feeding.add_done_callback(lambda _: started.put_nowait(None))
         try:
             while answering := await started.get():
@@ -150,37 +195,42 @@ class Engine:
     async def _feed(
         self,
         queries: Iterable[Input] | AsyncIterable[Input],
+        settle: Settle,
         started: asyncio.Queue[asyncio.Task[Result] | None],
         room: asyncio.Semaphore,
     ) -> None:
         count = 0
-        async for query in queries if isinstance(queries, AsyncIterable) else _awaited(queries):
+        async for query in as_async(queries):
             await room.acquire()
-            started.put_nowait(self._spawn(self._settle(query)))
+            started.put_nowait(self._spawn(settle(query)))
             count += 1
             if count % BURST == 0:
                 await asyncio.sleep(0)
 
-    async def _settle(self, given: Input) -> Result:
-        if isinstance(given, Unreadable):
-            return Result(id=given.id, error=given.error)
+    async def _settle(self, given: Input, sentences: Sentences = None) -> Result:
         try:
-            return await self._answer(_as_query(given, {}))
+            return await self._answer(_as_query(given, {}), sentences)
         except SwatkitError as error:
             its_id = given.get("id") if isinstance(given, dict) else getattr(given, "id", None)
             return Result(id=its_id, error=str(error))
 
-    async def _answer(self, query: Query) -> Result:
+    async def _answer(self, query: Query, sentences: Sentences = None) -> Result:
         workshop, target = self._open(), locate(query)
         lemma = (query.lemma or "").replace("_", " ").strip() or None
         hints = Analysis(target.passage, lemma, part_of_speech(query.pos))
+        if sentences is not None:
+            if target.passage.text not in sentences:  # targets come in order: keep only the last
+                sentences.clear()
+            shared = sentences.setdefault(target.passage.text, SharedSentence())
+            hints = replace(hints, extras={"sentence": shared})
         to = workshop.checked_language(query.to) if query.to else self.config.to
-        job = Job(hints, to, self._top, workshop.handles)
+        job = Job(hints, to, query.top or self._top, workshop.handles)
         try:
             answer = await workshop.system.answer(job)
             lemmas = tuple(substitute.lemma for substitute in answer.substitutes)
         except Exception as error:
             raise PluginError(f"systems.{self.config.system}: {describe(error)}") from error
+        substitutes = await job.inflected(answer.substitutes[: job.top], answer.reading)
         return Result(
             id=query.id,
             target=target.text,
@@ -188,7 +238,7 @@ class Engine:
             end=target.end,
             lemma=lemma or answer.reading.lemma,
             pos=hints.pos or answer.reading.pos,
-            substitutes=answer.substitutes[: self._top],
+            substitutes=substitutes,
             best=lemmas[:1] if answer.best is None else answer.best,
             oot=lemmas[:10] if answer.oot is None else answer.oot,
             passage=target.passage,
@@ -212,7 +262,9 @@ class Engine:
         return self._workshop
 
 
-def _as_query(given: Query | str | Table, fields: Table) -> Query:
+def _as_query(given: Input, fields: Table) -> Query:
+    if isinstance(given, Unreadable):
+        raise InputError(given.error)
     if isinstance(given, str):
         given = Query(given)
     if not isinstance(given, Query | dict):
@@ -226,6 +278,9 @@ def _as_query(given: Query | str | Table, fields: Table) -> Query:
         raise InputError(str(error)) from None
 
 
-async def _awaited(queries: Iterable[Input]) -> AsyncGenerator[Input, None]:
-    for query in queries:
-        yield query
+def as_async(queries: Iterable[Input] | AsyncIterable[Input]) -> AsyncIterable[Input]:
+    async def awaited(plain: Iterable[Input]) -> AsyncGenerator[Input, None]:
+        for query in plain:
+            yield query
+
+    return queries if isinstance(queries, AsyncIterable) else awaited(queries)

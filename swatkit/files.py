@@ -21,6 +21,7 @@ from swatkit.errors import ConfigError, InputError
 
 __all__ = [
     "Skipped",
+    "check_distinct",
     "decompressed",
     "format_suffix",
     "printable",
@@ -165,6 +166,11 @@ def _named(cells: Sequence[str], columns: Mapping[str, Sequence[str]]) -> list[s
         " ".join(cell.lower().replace("_", " ").replace("-", " ").split()) for cell in cells
     )
     return [next((c for c in columns if h == c or h in columns[c]), None) for h in headings]
+
+
+def check_distinct(output: Path | None, inputs: Iterable[Path]) -> None:
+    if output and output.is_file() and any(x.exists() and x.samefile(output) for x in inputs):
+        raise InputError(f"{output} is also an input: choose another output")
 
 
 @contextmanager

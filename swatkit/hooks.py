@@ -61,6 +61,11 @@ def register_rankers(register: Register) -> None:
 
 
 @hookspec
+def register_inflectors(register: Register) -> None:
+    """Inflectors put substitutes into the form that the sentence needs."""
+
+
+@hookspec
 def register_systems(register: Register) -> None:
     """Systems are recipes that turn components' answers into a ranking."""
 

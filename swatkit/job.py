@@ -6,11 +6,12 @@ from typing import Any, Protocol
 
 from msgspec.structs import replace
 
-from swatkit.kinds import ANALYSERS, Kind, Reply, Request
-from swatkit.results import Answer, Failure
+from swatkit.english import inflection_of
+from swatkit.kinds import ANALYSERS, INFLECTORS, Kind, Reply, Request
+from swatkit.results import Answer, Failure, Substitute
 from swatkit.runtime.handle import Handle
 from swatkit.runtime.plan import Builtins
-from swatkit.values import Analysis, Reading
+from swatkit.values import Analysis, Form, Reading, Slot
 
 
 class System(Protocol):
@@ -83,3 +84,15 @@ class Job:
         readings = sorted(analysis.readings, key=lambda reading: -reading.probability)
         as_written = Reading(hints.lemma or self.passage.word.lower(), hints.pos)
         return replace(analysis, readings=tuple(readings) or (as_written,))
+
+    async def inflected(self, substitutes: list[Substitute], reading: Reading) -> list[Substitute]:
+        """With their forms, from the first inflector that knows the language."""
+        forms: Sequence[Form] = [Form(substitute.lemma) for substitute in substitutes]
+        inflection = inflection_of(self.passage, reading)
+        if substitutes and reading.pos and (inflection or reading.pos == "n"):
+            slot = Slot(tuple(form.text for form in forms), reading.pos, inflection, self.to)
+            forms = next(filter(None, (await self.ask(INFLECTORS, slot)).values()), forms)
+        return [
+            replace(substitute, form=form.text, gender=form.gender)
+            for substitute, form in zip(substitutes, forms, strict=True)
+        ]

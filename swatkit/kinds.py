@@ -13,10 +13,12 @@ from swatkit.values import (
     Bitext,
     Choice,
     Entry,
+    Form,
     Gap,
     Match,
     Message,
     Scores,
+    Slot,
     Span,
     Translation,
     Word,
@@ -26,6 +28,7 @@ __all__ = [
     "ALIGNERS",
     "ANALYSERS",
     "DICTIONARIES",
+    "INFLECTORS",
     "LEMMATISERS",
     "NGRAMS",
     "RANKERS",
@@ -123,6 +126,12 @@ def _scores(_: Choice, answer: Any) -> Scores:
     return answer
 
 
+def _forms(slot: Slot, answer: Any) -> Sequence[Form] | None:
+    if answer is not None and len(_list_of(Form, answer)) != len(slot.lemmas):
+        raise ComponentError(f"it gave {len(answer)} forms for {len(slot.lemmas)} lemmas")
+    return answer  # type: ignore[no-any-return]
+
+
 ANALYSERS: Kind[Analysis, Analysis] = Kind("analysers", "analyse", _analysis, Analysis)
 DICTIONARIES: Kind[Word, Sequence[Entry]] = Kind("dictionaries", "lookup", _entries, list[Entry])
 THESAURI: Kind[Word, Sequence[str]] = Kind("thesauri", "synonyms", _words, list[str])
@@ -136,6 +145,9 @@ ALIGNERS: Kind[Bitext, Span | None] = Kind(
     "aligners", "align", lambda bitext, span: _span(bitext.translation, span), Span | None
 )
 RANKERS: Kind[Choice, Scores] = Kind("rankers", "rank", _scores, Scores)
+INFLECTORS: Kind[Slot, Sequence[Form] | None] = Kind(
+    "inflectors", "inflect", _forms, list[Form] | None
+)
 
 _ALL: tuple[Kind[Any, Any], ...] = (
     ANALYSERS,
@@ -147,5 +159,6 @@ _ALL: tuple[Kind[Any, Any], ...] = (
     TRANSLATORS,
     ALIGNERS,
     RANKERS,
+    INFLECTORS,
 )
 KINDS = {kind.name: kind for kind in _ALL}

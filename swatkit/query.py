@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from itertools import islice
+from typing import Annotated
 
 import msgspec
 
@@ -26,7 +27,7 @@ PARTS_OF_SPEECH = {
 class Query(msgspec.Struct, frozen=True):
     """A text with one target: `start` and `end`, a <head> mark, `target`, or a [mark].
 
-    `pos` and `lemma` are hints, worked out when not given. `to` overrides the engine's language.
+    `pos` and `lemma` are hints, worked out when not given. `to` and `top` override the engine's.
     """
 
     text: str
@@ -37,6 +38,7 @@ class Query(msgspec.Struct, frozen=True):
     pos: str | None = None
     lemma: str | None = None
     to: str | None = None
+    top: Annotated[int, msgspec.Meta(ge=1)] | None = None
 
 
 class Unreadable(msgspec.Struct, frozen=True):
@@ -55,13 +57,15 @@ class Target(msgspec.Struct, frozen=True):
     passage: Passage
 
 
-def locate(query: Query) -> Target:
-    if len(query.text) > LONGEST_TEXT:
-        raise InputError(
-            f"the text has {len(query.text):,} characters; the limit is {LONGEST_TEXT:,}"
-        )
-    if not query.text or query.text.isspace():
+def check_text(text: str) -> None:
+    if len(text) > LONGEST_TEXT:
+        raise InputError(f"the text has {len(text):,} characters; the limit is {LONGEST_TEXT:,}")
+    if not text or text.isspace():
         raise InputError("the text is empty")
+
+
+def locate(query: Query) -> Target:
+    check_text(query.text)
     text, start, end = _span(query)
     if end - start > LONGEST_TARGET:
         raise InputError(

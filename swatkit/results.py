@@ -14,6 +14,12 @@ class Substitute(msgspec.Struct, frozen=True, omit_defaults=True):
     proposed_by: tuple[str, ...] = ()
     evidence: dict[str, float] = {}  # what moved it, by component and signal
     ngram: str | None = None  # the longest n-gram that supports it
+    form: str = ""  # as the sentence needs it, or else the lemma; the engine fills this in
+    gender: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        brief = {"lemma": self.lemma, "score": self.score, "form": self.form}
+        return brief | {"gender": self.gender} if self.gender else brief
 
 
 class Failure(msgspec.Struct, frozen=True):
@@ -81,7 +87,7 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
             "pos": self.pos,
             "substitutes": msgspec.to_builtins(self.substitutes)
             if explain
-            else [{"lemma": each.lemma, "score": each.score} for each in self.substitutes],
+            else [each.to_dict() for each in self.substitutes],
         }
         if self.note:
             found["note"] = self.note

@@ -54,6 +54,13 @@ class Reading(msgspec.Struct, frozen=True):
     is_phrase: bool = False  # it reaches past the marked span, as "give up" does from "gave"
 
 
+class SharedSentence:
+    """What the targets of one sentence have in common. It is no part of a cache key."""
+
+    def __init__(self) -> None:
+        self.notes: dict[str, Any] = {}
+
+
 class Analysis(msgspec.Struct, frozen=True):
     """What is known of a target. Each analyser in turn returns a better one.
 
@@ -69,8 +76,12 @@ class Analysis(msgspec.Struct, frozen=True):
     synonyms: Mapping[str, float] = {}  # English words that fit here, with their probabilities
     is_name: bool = False
     extras: Mapping[str, Any] = {}  # what an analyser leaves for its own plugin's rankers
-    # When a passage is glossed: one dict for all the targets of a sentence, to share work through.
-    shared: dict[str, Any] | None = None
+
+    @property
+    def shared(self) -> dict[str, Any] | None:
+        """When a passage is glossed: one dict for all of a sentence's targets, to share work in."""
+        sentence = self.extras.get("sentence")
+        return sentence.notes if isinstance(sentence, SharedSentence) else None
 
 
 class Word(msgspec.Struct, frozen=True, gc=False):
@@ -157,3 +168,19 @@ class Scores(msgspec.Struct, frozen=True):
     candidates: Sequence[str]
     columns: Mapping[str, Any]
     english: Sequence[tuple[str, ...]] | None = None
+
+
+class Slot(msgspec.Struct, frozen=True, gc=False):
+    """Lemmas that are to take a target's place, and the form in which the target stands there."""
+
+    lemmas: tuple[str, ...]
+    pos: str
+    inflection: Literal["plural", "gerund", "participle"] | None
+    to: str
+
+
+class Form(msgspec.Struct, frozen=True, gc=False):
+    """A lemma as its slot needs it. What cannot be known is left as the lemma, or as None."""
+
+    text: str
+    gender: Literal["m", "f", "n"] | None = None

@@ -5,6 +5,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
 
@@ -42,7 +43,20 @@ def running(command, port, **settings):
                         break
                 assert server.poll() is None, f"{command[0]} ended at once"
                 time.sleep(0.05)
-            yield
+            yield server
         finally:
             if server.poll() is None:
                 os.killpg(server.pid, signal.SIGKILL)
+
+
+@contextmanager
+def serving(*options, **variables):
+    """`swatkit serve` on a free port: the process, and its URL."""
+    command = [sys.executable, "-m", "swatkit", "serve", "--port=0", "--config", os.devnull]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*command, *options], env=os.environ | variables, **pipes) as server:
+        try:
+            yield server, server.stdout.readline().split()[-1]
+        finally:
+            server.terminate()
+        assert (server.wait(), server.stderr.read()) == (0, "")

@@ -10,6 +10,7 @@ import swatkit
 from daemons import free_port, require, running
 from swatkit import Message
 from swatkit_apertium.local import Apertium
+from toys import check_built_in
 
 # APy has no option for its address, and would listen on all of them.
 ON_LOOPBACK = """
@@ -95,3 +96,8 @@ def test_the_development_set(local, cli, data):
     assert swat_s["answered"] == 400
     assert swat_s["by_step"].get("none", {"items": 0})["items"] <= 40
     assert report("--translator=apertium")["recall"] >= report()["recall"] - 0.2
+
+
+async def test_the_contract(translators):
+    ((name, options),) = translators.items()
+    await check_built_in("translators", name, options)

@@ -23,7 +23,7 @@ def test_a_sentence(cli):
 def test_json_has_the_documented_shape(cli):
     outcome = cli("run", "The coach told the team to rest.", "--target=coach", "--format=jsonl")
     result = json.loads(outcome.stdout)
-    assert set(result.pop("substitutes")[0]) == {"lemma", "score"}
+    assert set(result.pop("substitutes")[0]) == {"lemma", "score", "form", "gender"}
     assert result == dict(id="1", target="coach", start=4, end=9, lemma="coach", pos="n")  # noqa: C408
 
 
@@ -83,15 +83,6 @@ def test_standard_input_is_answered_as_it_comes_and_ctrl_c_is_quiet():
         process.send_signal(signal.SIGINT)
         assert process.wait(10) == 130
         assert process.stderr.read() == ""
-
-
-def test_a_terminated_run_leaves_no_partial_file(tmp_path):
-    with subprocess.Popen([*RUN, "-", "-o", "out.csv"], stdin=subprocess.PIPE) as process:
-        process.stdin.write(b"A [dog].\n" * 20_000)  # more than a pipe holds: it is being read
-        process.terminate()
-        assert process.wait(10) == 130
-        process.stdin.raw.close()
-    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_closed_pipe_and_a_full_disk_end_without_a_traceback(tmp_path):

@@ -12,7 +12,7 @@ import swatkit
 from daemons import free_port, require, running
 from swatkit_dictd import freedict
 from swatkit_dictd.client import Dictd
-from toys import lemmas, without
+from toys import check_built_in, lemmas, without
 
 DATABASE = """database fd-{0} {{
   data /usr/share/dictd/freedict-{0}.dict.dz
@@ -91,3 +91,7 @@ def test_freedict_entries(meanings, has_definitions):
     article = freedict.parse("hot dog /hɒt/ /dɒɡ/ <n>\n" + "\n".join(lines))
     assert (article.word, article.pos) == ("hot dog", "n")
     assert [words for words, _ in article.meanings] == meanings
+
+
+async def test_the_contract(port):
+    await check_built_in("dictionaries", "dictd", {"port": port})

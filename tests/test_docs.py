@@ -24,6 +24,7 @@ def blocks(language):
     return [
         pytest.param(block, id=f"{page.name}-{number}")
         for page in PAGES
+        if page.name != "tutorial.md"  # its steps depend on each other: see test_plugin_kit.py
         for number, block in enumerate(
             re.findall(
                 rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE

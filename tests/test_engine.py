@@ -7,7 +7,8 @@ import pytest
 
 import swatkit
 from swatkit import Engine
-from toys import ONLY_TOYS, lemmas, plugin, table
+from swatkit.testing import fake, plugin
+from toys import ONLY_TOYS, lemmas
 
 
 def engine_with(**dictionaries):
@@ -123,14 +124,14 @@ async def test_one_bad_item_does_not_sink_its_batch():
 
 @pytest.mark.parametrize("answer", ["word", None, [1], [swatkit.Entry("a", -1)]])
 async def test_a_malformed_answer_is_blamed(answer):
-    async with engine_with(odd=table("lookup", {"a": answer})) as engine:
+    async with engine_with(odd=fake("dictionaries", {"a": answer})) as engine:
         result = await engine.substitute("[a]")
     assert [failure.component for failure in result.failures] == ["dictionaries.odd"]
     assert "dictionaries.odd" in result.note
 
 
 async def test_the_configs_order_decides_not_who_answers_first():
-    async with engine_with(late=Shouting, prompt=table("lookup", {"slow": ["x"]})) as engine:
+    async with engine_with(late=Shouting, prompt=fake("dictionaries", {"slow": ["x"]})) as engine:
         assert lemmas(await engine.substitute("[slow]")) == ["SLOW", "x"]
 
 

@@ -3,7 +3,8 @@
 import pytest
 
 import swatkit
-from toys import lemmas, plugin, table
+from swatkit.testing import fake, plugin
+from toys import lemmas
 
 TEXT = "They bought a new [car] last week."
 
@@ -26,14 +27,14 @@ def ranker(scores):
 
 async def test_a_new_dictionary_adds_words_without_burying_the_rest():
     usual = lemmas(await ranked())
-    result = await ranked(dictionaries={"slang": table("lookup", {"car": ["buga"]})})
+    result = await ranked(dictionaries={"slang": fake("dictionaries", {"car": ["buga"]})})
     assert {"buga", usual[0]} <= set(lemmas(result)[:3])
-    many = table("lookup", {"car": [swatkit.Entry(f"x{n}") for n in range(50)]})
+    many = fake("dictionaries", {"car": [swatkit.Entry(f"x{n}") for n in range(50)]})
     assert lemmas(await ranked(dictionaries={"noise": many}))[:3] == usual[:3]
 
 
 async def test_a_new_dictionary_answers_for_an_unknown_word():
-    own = table("lookup", {"blorft": ["blorfo", "blorfín"]})
+    own = fake("dictionaries", {"blorft": ["blorfo", "blorfín"]})
     assert lemmas(await ranked(text="a [blorft]", dictionaries={"own": own})) == [
         "blorfo",
         "blorfín",
@@ -61,7 +62,7 @@ async def test_a_ranker_can_propose():
 
 async def test_a_translators_word_is_evidence():
     assert lemmas(await ranked())[0] != "vehículo"
-    mt = table("translate", {TEXT.replace("[car]", "car"): "Compraron unos vehículos nuevos."})
+    mt = fake("translators", {TEXT.replace("[car]", "car"): "Compraron unos vehículos nuevos."})
     result = await ranked(translators={"mt": mt})
     assert lemmas(result)[0] == "vehículo"
     assert result.alignments[0].passage.word == "vehículos"

@@ -6,7 +6,7 @@ import pytest
 
 import swatkit
 from swatkit import Bitext, Message, Passage
-from toys import lemmas
+from toys import check_built_in, lemmas
 
 with_models = pytest.mark.skipif(
     not os.environ.get("SWATKIT_TEST_ALL"), reason="set SWATKIT_TEST_ALL=1 to use the hub models"
@@ -66,3 +66,18 @@ def test_a_hub_translator():
     assert "Haus" in house
     assert "Hund" in dog
     assert t5.translate_batch([Message("Hund", "de", "en")]) == [None]
+
+
+@with_models
+@pytest.mark.parametrize(
+    "label", ["analysers.senses", "analysers.roberta", "rankers.labse", "aligners.embedding"]
+)
+async def test_the_contract(label):
+    await check_built_in(*label.split("."))
+
+
+@with_models
+async def test_the_translators_contract():
+    options = {"model": "google-t5/t5-small", "prompt": "translate English to German: "}
+    requests = [Message(text, "en", "de") for text in ("The dog sleeps.", "We sold the house.")]
+    await check_built_in("translators", "hub", options, requests)

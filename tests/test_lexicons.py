@@ -126,7 +126,7 @@ def as_tmx():
         for one, other in MEMORY
     )
     top = '<?xml version="1.0" encoding="UTF-16"?><!DOCTYPE tmx SYSTEM "tmx14.dtd">'
-    text = f'{top}<tmx><body>{units}</body></tmx>'
+    text = f"{top}<tmx><body>{units}</body></tmx>"
     Path("m.tmx").write_text(text, "utf-16")
     return ["m.tmx"]
 

@@ -7,7 +7,8 @@ from swatkit.scoring.keys import Gold, Key
 from swatkit.scoring.scorer import mark
 from swatkit.systems import paper
 from swatkit.systems.paper import Triple
-from toys import ONLY_TOYS, corpus, lemmas, plugin, table
+from swatkit.testing import fake, fake_counts, plugin
+from toys import ONLY_TOYS, lemmas
 
 
 def test_coherence_sorts_by_length_then_frequency_and_sums_windows():
@@ -62,12 +63,12 @@ async def answer(system, text, counts, config=None, **more):
     first = {"bug": ["bicho", "fallo"], "hitch": ["enganche", "fallo"], "insect": ["bicho"]}
     toys = plugin(
         dictionaries={
-            "first": table("lookup", first),
-            "second": table("lookup", {"bug": ["error"], "flaw": ["error", "fallo"]}),
+            "first": fake("dictionaries", first),
+            "second": fake("dictionaries", {"bug": ["error"], "flaw": ["error", "fallo"]}),
         },
-        thesauri={"roget": table("synonyms", {"bug": ["hitch", "flaw", "insect"]})},
-        stemmers={"stems": table("family", {"flaw": ["flaws", "flawed"]})},
-        ngrams={"web": corpus(counts)},
+        thesauri={"roget": fake("thesauri", {"bug": ["hitch", "flaw", "insect"]})},
+        stemmers={"stems": fake("stemmers", {"flaw": ["flaws", "flawed"]})},
+        ngrams={"web": fake_counts(counts)},
         **more,
     )
     async with swatkit.Engine(system, config=ONLY_TOYS | (config or {}), plugins=[toys]) as engine:
@@ -109,8 +110,8 @@ async def test_baselines():
 
 async def swat_s(text, google, yahoo=None, counts=None, config=None, **more):
     translators = {
-        "google": table("translate", google, None),
-        "yahoo": table("translate", yahoo or {}, None),
+        "google": fake("translators", google),
+        "yahoo": fake("translators", yahoo or {}),
     }
     return await answer("swat-s", text, counts or {}, config, translators=translators, **more)
 
@@ -144,9 +145,9 @@ async def test_step_2_reverses_the_dictionary_for_a_one_way_translator():
             return ["flaw"] if (word.text, word.language) == ("defecto", "es") else []
 
     toys = plugin(
-        dictionaries={"both": Reverse, "forward": table("lookup", {"bug": ["bicho"]})},
-        thesauri={"roget": table("synonyms", {"bug": ["flaw"]})},
-        translators={"one-way": table("translate", {"the bug": "los defectos"}, None)},
+        dictionaries={"both": Reverse, "forward": fake("dictionaries", {"bug": ["bicho"]})},
+        thesauri={"roget": fake("thesauri", {"bug": ["flaw"]})},
+        translators={"one-way": fake("translators", {"the bug": "los defectos"})},
     )
     async with swatkit.Engine("swat-s", config=ONLY_TOYS, plugins=[toys]) as engine:
         result = await engine.substitute("the [bug]")

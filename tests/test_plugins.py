@@ -8,7 +8,8 @@ import pytest
 
 import swatkit
 from swatkit import ConfigError, Engine, PluginError
-from toys import lemmas, plugin, table
+from swatkit.testing import fake, plugin
+from toys import lemmas
 
 ROOT = Path(__file__).parent.parent
 GOOD = """
@@ -100,7 +101,7 @@ async def test_a_plugin_can_add_a_system():
             found = [swatkit.Substitute(entry.lemma, 1) for entry in replies["one"]]
             return swatkit.Answer(swatkit.Reading("x", None), found)
 
-    toys = plugin(systems={"echo": Echo}, dictionaries={"one": table("lookup", {"a": ["b"]})})
+    toys = plugin(systems={"echo": Echo}, dictionaries={"one": fake("dictionaries", {"a": ["b"]})})
     async with Engine("echo", plugins=[toys]) as engine:
         assert lemmas(await engine.substitute("[a]")) == ["b"]
 

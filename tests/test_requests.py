@@ -18,7 +18,8 @@ from hypothesis import strategies as st
 import swatkit
 from mock_services import KEY, serving
 from swatkit.remote.cache import Cache, cache_file
-from toys import ONLY_TOYS, lemmas, plugin
+from swatkit.testing import plugin
+from toys import ONLY_TOYS, lemmas
 
 TEXTS = [f"the [dog] barks {n}" for n in range(120)]
 

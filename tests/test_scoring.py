@@ -5,7 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from swatkit import Result
 from swatkit.scoring import scorer
+from swatkit.scoring.comparison import Run, compare
 from swatkit.scoring.keys import Gold, Key
 
 GOLD = """\
@@ -150,3 +152,15 @@ def test_every_system_answers_all_of_the_development_set(cli, data, system, leas
 def test_the_task_3_files_read_as_published(cli, data):
     outcome = cli("evaluate", data / "gold/clwsd2010", data / "gold/clwsd2010/es", "--json")
     assert (outcome.exit_code, json.loads(outcome.stdout)["best"]["answered"]) == (0, 1000)
+
+
+def test_the_paired_bootstrap_sees_a_steady_gain_that_the_intervals_hide():
+    keys = [Key(f"w{n}", "n", str(n)) for n in range(40)]
+    gold = Gold((key, [("a", 2 + n), ("b", 1 + n), ("c", 40 - n)]) for n, key in enumerate(keys))
+    runs = [
+        Run(word, [(key, Result(best=(word,), oot=(word,))) for key in keys], {}) for word in "bab"
+    ]
+    gain, same = compare(runs, gold)[:2]
+    low, high = scorer.interval(scorer.resampled_recalls(runs[0].marks(gold, "best")))
+    assert 0 < gain["interval"][0] < gain["difference"] < gain["interval"][1] < (high - low) / 2
+    assert (gain["p"] < 0.01, same["p"], same["interval"]) == (True, 1, [0, 0])

@@ -9,7 +9,7 @@ import swatkit
 from mock_services import KEY, refusal
 from swatkit import Message
 from swatkit_services.tags import tagged, untagged
-from toys import lemmas
+from toys import check_built_in, lemmas
 
 TRANSLATORS = ["libretranslate", "deepl", "google", "azure", "chat"]
 SPANS_FIRST = {"swat-s": {"rounds": [["service", "dictionary", "back-translation"]]}}
@@ -136,3 +136,18 @@ async def test_libretranslate_tells_a_missing_key_from_an_operators_limit(servic
 def test_tags_round_trip(before, word, after):
     message = Message(before + word + after, "en", "es", (len(before), len(before + word)))
     assert untagged(tagged(message)) == swatkit.Translation(message.text, message.span)
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"),
+    [
+        *(("translators", name) for name in TRANSLATORS),
+        ("dictionaries", "azure"),
+        ("rankers", "chat"),
+    ],
+)
+async def test_the_contract(services, kind, name):
+    options = {"url": services.url} | ({"model": "tiny"} if name == "chat" else {})
+    texts = "the dog barks", "a bug", "the dog"
+    requests = [Message(text, "en", "es") for text in texts] if kind == "translators" else None
+    await check_built_in(kind, name, options, requests)

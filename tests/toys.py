@@ -1,42 +1,11 @@
-"""Small components whose every answer a test can work out by hand."""
+"""Helpers that several test modules share."""
 
-import swatkit
-from swatkit import Match
-
-
-def plugin(**kinds):
-    """A plugin from factories by kind and name: plugin(dictionaries={"mine": Mine})."""
-
-    def hook(factories):
-        def register_all(self, register):
-            for name, factory in factories.items():
-                register(name, factory)
-
-        return swatkit.hookimpl(register_all)
-
-    return type("Toy", (), {f"register_{kind}": hook(each) for kind, each in kinds.items()})()
+from swatkit.registry import Registry
+from swatkit.testing import check_contract
 
 
-def table(method, answers, missing=()):
-    """A factory for a component that looks a word or a text up in `answers`."""
-
-    async def answer(self, request):
-        return answers.get(request.text, missing)
-
-    return type("Table", (), {method: answer})
-
-
-def corpus(counts):
-    class Counts:
-        async def count(self, gap):
-            return [
-                Match(filler, ngram, counts[" ".join(ngram)])
-                for filler in gap.fillers
-                for ngram in gap.ngrams(filler)
-                if " ".join(ngram) in counts
-            ]
-
-    return Counts
+async def check_built_in(kind, name, options=None, requests=None):
+    await check_contract(kind, Registry().find(kind, name).factory, options, requests)
 
 
 def without(**kinds):

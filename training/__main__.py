@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from training import export, features, ngrams, sample, sources, student, teacher, wordnet
+from training import export, features, genders, ngrams, sample, sources, student, teacher, wordnet
 from training.languages import europarl
 from training.languages import tables as language_tables
 from training.languages import vectors as language_vectors
@@ -19,6 +19,7 @@ STEPS: dict[str, Sequence[Callable[..., None]]] = {
     "teacher": [lambda: features.build("mpnet"), lambda: features.build("labse"), teacher.build],
     "lexicon": [wikdict.build, links.build, vectors.build, sense_meanings.build, tables.build],
     "encoder": [student.build, export.build],
+    "genders": [genders.build],
     "languages": [
         language_wordnets.build,
         language_vectors.build,

@@ -18,7 +18,7 @@ LEAST_COUNT = {"en": 2, "es": 2}
 
 
 def build() -> None:
-    for language, lines in (("en", _english()), ("es", _spanish())):
+    for language, lines in (("en", _english()), ("es", spanish_text())):
         distinct = dict.fromkeys(line.strip() for line in lines)  # boilerplate repeats
         path = shipped("swatkit_ngram", f"{language}.ngrams")
         header = build_store(tally_text(distinct), path, language, LEAST_COUNT[language])
@@ -37,7 +37,7 @@ def _english() -> Iterator[str]:
                 yield from _sentences(path.read_text(encoding="latin-1"))
 
 
-def _spanish() -> Iterator[str]:
+def spanish_text() -> Iterator[str]:
     yield from _lines((CORPORA / "europarl_raw" / "spanish").glob("*.es"))
     yield from wordnets.spanish_definitions()
     yield from _lines([CORPORA / "udhr2" / "spa.txt"])

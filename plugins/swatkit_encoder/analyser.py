@@ -5,7 +5,7 @@ import os
 import re
 import threading
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 from msgspec.structs import replace
 
@@ -32,6 +32,12 @@ class Analyser:
     def __init__(self) -> None:
         self._loading = threading.Lock()
         self._parts: tuple[Network, SenseVectors] | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._parts = None  # a mapped file closes with its last array
 
     def _loaded(self) -> tuple[Network, SenseVectors]:
         # On first need: a run that is given its parts of speech may never have one.

@@ -1,5 +1,6 @@
 """A dictionary from a user's own table of terms."""
 
+import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal
@@ -11,8 +12,16 @@ from swatkit.text import normalise
 
 COLUMNS = {
     "source": ("english", "en"),
-    "target": ("translation", "spanish", "es"),
     "pos": ("part of speech",),
+}
+
+NAMES = {
+    "es": "spanish",
+    "fr": "french",
+    "it": "italian",
+    "de": "german",
+    "nl": "dutch",
+    "pt": "portuguese",
 }
 
 
@@ -32,13 +41,14 @@ class Glossary:
         encoding: str = "utf-8",
     ) -> None:
         """Its terms come `first`, or just `add` to the candidates, or are under a `ban`."""
-        self.languages = [to]
+        self.languages = [to := swatkit.language_code(to)]
         self._standing: Literal["first", "banned"] | None = None
         if mode != "add":
             self._standing = "first" if mode == "first" else "banned"
         self._terms: dict[str, list[tuple[str, str | None]]] = {}
-        for source, target, pos in _rows(path, encoding):
+        for source, target, pos in _rows(path, encoding, to):
             self._terms.setdefault(source.lower(), []).append((target, pos))
+        self.version = f"{mode}-{zlib.crc32(ascii(self._terms).encode()):08x}"
 
     def lookup_batch(self, words: Sequence[Word]) -> list[list[Entry]]:
         return [self._entries(word) for word in words]
@@ -56,9 +66,10 @@ class Glossary:
         return [Entry(term, 1 / rank, self._standing) for rank, term in enumerate(fitting, 1)]
 
 
-def _rows(path: Path, encoding: str) -> Iterator[tuple[str, str, str | None]]:
+def _rows(path: Path, encoding: str, to: str) -> Iterator[tuple[str, str, str | None]]:
+    columns = COLUMNS | {"target": ("translation", to, NAMES.get(to, to))}
     for line, row in read_table(
-        read_lines(path, encoding), COLUMNS, ["source", "target"], str(path)
+        read_lines(path, encoding), columns, ["source", "target"], str(path)
     ):
         try:
             if isinstance(row, str):

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from swatkit import ConfigError
-from swatkit_lexicon.imported import Lexicon
-from swatkit_lexicon.storage import DATA, FORMAT, connected
+from swatkit_lexicon.imported import Lexicon, connected
+from swatkit_lexicon.storage import DATA, FORMAT
 
 REMEMBERED = 4096  # words that each component keeps decoded
 

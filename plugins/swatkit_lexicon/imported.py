@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 from swatkit import ConfigError, InputError, SwatkitError, data_folder
 from swatkit.files import replacing
-from swatkit_lexicon.storage import connected
 
 FORMAT = 1
 APPLICATION = int.from_bytes(b"swLx")
@@ -78,6 +77,12 @@ def write_lexicon(
         except sqlite3.Error as error:
             raise SwatkitError(f"{path} could not be written: {error}") from None
     return about
+
+
+def connected(path: Path) -> sqlite3.Connection:
+    """Read-only. A file is only ever replaced whole, so it needs no locks."""
+    uri = f"{path.absolute().as_uri()}?mode=ro&immutable=1"
+    return sqlite3.connect(uri, uri=True, check_same_thread=False)
 
 
 class Lexicon:

@@ -1,6 +1,5 @@
 """The layout of the lexicon's SQLite files, which training/ writes and this package reads."""
 
-import sqlite3
 from pathlib import Path
 from typing import Any
 
@@ -55,9 +54,3 @@ def packed(probabilities: npt.NDArray[Any]) -> npt.NDArray[np.uint8]:
 
 def unpacked(content: bytes) -> npt.NDArray[np.float64]:
     return UNPACKED[np.frombuffer(content, np.uint8)]
-
-
-def connected(path: Path) -> sqlite3.Connection:
-    """Read-only. A file is only ever replaced whole, so it needs no locks."""
-    uri = f"{path.absolute().as_uri()}?mode=ro&immutable=1"
-    return sqlite3.connect(uri, uri=True, check_same_thread=False)

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from swatkit import ConfigError, language_code
-from swatkit.files import Skipped, printable
+from swatkit.files import Skipped, check_distinct, printable
 from swatkit_ngram import sources
 
 
@@ -41,8 +41,7 @@ def build(
     Give files (plain, .gz, .bz2 or .xz) or folders. No n-gram crosses the end of a line.
     """
     lang, paths = language_code(lang), sources.corpus_files(corpus)
-    if output.exists() and any(path.exists() and output.samefile(path) for path in corpus):
-        raise ConfigError(f"{output} is part of the corpus: choose another output")
+    check_distinct(output, corpus)
     if not find_spec("duckdb"):
         raise ConfigError('building needs DuckDB: in swatkit\'s folder, pip install ".[ngrams]"')
     from tqdm import tqdm

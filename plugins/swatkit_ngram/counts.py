@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
@@ -23,6 +24,12 @@ class Counts:
     def __init__(self, path: Path | None = None) -> None:
         self._stores = [Store(each) for each in ([path] if path else sorted(DATA.glob("*.ngrams")))]
         self.version = "+".join(f"{store.header.digest:08x}" for store in self._stores)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stores = []  # a mapped file closes with its last array
 
     def count_batch(self, gaps: Sequence[Gap]) -> list[list[Match]]:
         found: list[list[Match]] = [[] for _ in gaps]

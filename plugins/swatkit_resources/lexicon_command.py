@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from swatkit import ConfigError, data_folder, language_code
-from swatkit.files import Skipped, printable
+from swatkit.files import Skipped, check_distinct, printable
 from swatkit_resources.readers import READERS, grouped
 from swatkit_resources.readers.source import Request
 
@@ -50,8 +50,7 @@ def import_(
     from swatkit_lexicon.imported import SUFFIX
     from swatkit_resources.compiling import compile_lexicon
 
-    if output and output.exists() and any(map(output.samefile, files)):
-        raise ConfigError(f"{output} is also an input: choose another output")
+    check_distinct(output, files)
     skipped = Skipped()
     language, to = (code and language_code(code) for code in (language, to))
     requests = [

@@ -3,10 +3,13 @@
 import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
 import click
+from click.exceptions import Exit
 
 from swatkit.errors import ConfigError, InputError, SwatkitError
 from swatkit.files import printable
@@ -18,8 +21,10 @@ from swatkit.registry import Registry
 def register_commands(register: Register) -> None:
     register("run", "swatkit.cli.run:run")
     register("score", "swatkit.cli.score:score")
-    register("evaluate", "swatkit.cli.score:evaluate")
+    register("evaluate", "swatkit.cli.evaluate:evaluate")
     register("tune", "swatkit.cli.tune:tune")
+    register("serve", "swatkit.cli.serve:serve")
+    register("new-plugin", "swatkit.cli.new_plugin:new_plugin")
     register("plugins", "swatkit.cli.plugins:plugins")
     register("cache", "swatkit.cli.cache:cache")
 
@@ -45,22 +50,31 @@ class Program(click.Group):
         ctx.meta["swatkit.listing"] = True
         super().format_commands(ctx, formatter)
 
+    def make_context(self, *arguments: Any, **settings: Any) -> click.Context:
+        with _ending_cleanly():  # --help prints in here
+            return super().make_context(*arguments, **settings)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
-            outcome = super().invoke(ctx)
-            sys.stdout.flush()
-        except SwatkitError as error:
-            complain(f"Error: {error}")
-            ctx.exit(2 if isinstance(error, ConfigError | InputError) else 1)
-        except KeyboardInterrupt:
-            ctx.exit(130)
-        except OSError as error:
-            if not isinstance(error, BrokenPipeError):
-                complain(f"Error: {error.filename or 'output'}: {error.strerror or error}")
-            if error.filename is None:  # or Python would try to flush it again on the way out
-                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(141 if isinstance(error, BrokenPipeError) else 1)
-        return outcome
+        with _ending_cleanly():
+            return super().invoke(ctx)
+
+
+@contextmanager
+def _ending_cleanly() -> Iterator[None]:
+    try:
+        yield
+        sys.stdout.flush()
+    except SwatkitError as error:
+        complain(f"Error: {error}")
+        raise Exit(2 if isinstance(error, ConfigError | InputError) else 1) from None
+    except KeyboardInterrupt:
+        raise Exit(130) from None
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            complain(f"Error: {error.filename or 'output'}: {error.strerror or error}")
+        if error.filename is None:  # or Python would try to flush it again on the way out
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise Exit(141 if isinstance(error, BrokenPipeError) else 1) from None
 
 
 def complain(message: str) -> None:
@@ -70,12 +84,20 @@ def complain(message: str) -> None:
 @click.group(cls=Program, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="swatkit")
 def main() -> None:
-    """Rank the Spanish words that fit one marked word in an English sentence.
+    """Rank the words of another language that fit one marked word in an English sentence.
 
     \b
         swatkit run "The [coach] told the team to rest."
     """
+
+
+def start() -> None:
+    """The program, with the settings that only the owner of a process may make."""
     # Our matrices are tiny, and a thread pool for them only slows the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A run makes many small objects and few cycles; collecting less often saves a tenth of it.
-    gc.set_threshold(20_000)
+    gc.set_threshold(50_000)
+    try:
+        main(prog_name="swatkit")
+    finally:
+        gc.freeze()  # or Python would walk every object once more on its way out

@@ -1,6 +1,7 @@
 """Options that several commands share, and the Engine that they describe."""
 
 from collections.abc import Callable, Sequence
+from functools import reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,10 +18,20 @@ encoding_option = click.option(
     "--encoding", default="utf-8", show_default=True, help="Of the files read."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-ENGINE_OPTIONS = (
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    return lambda command: reduce(lambda wrapped, option: option(wrapped), options[::-1], command)
+
+
+withholding_options = _together(
+    click.option("--no-hints", is_flag=True, help="Withhold the lemma and part of speech."),
     click.option(
-        "--system", help="fusion (the default), fusion-large, swat-e, swat-s, dict or dictcorp."
+        "--context-free", is_flag=True, help="Withhold the sentence: give the lemma alone."
     ),
+)
+# A command takes these as **settings, and hands all but `offline` to `configured`.
+component_options = _together(
     click.option("--to", metavar="LANGUAGE", help="es (the default), fr, it, de, nl or pt."),
     click.option("--config", type=click.Path(path_type=Path), help="A TOML file of components."),
     click.option(
@@ -31,13 +42,12 @@ ENGINE_OPTIONS = (
         "--offline", is_flag=True, help="Answer for remote components from the cache alone."
     ),
 )
-
-
-def engine_options(command: Command) -> Command:
-    """The command takes these as **settings, and hands them to `configured`."""
-    for option in reversed(ENGINE_OPTIONS):
-        command = option(command)
-    return command
+engine_options = _together(
+    click.option(
+        "--system", help="fusion (the default), fusion-large, swat-e, swat-s, dict or dictcorp."
+    ),
+    component_options,
+)
 
 
 def configured(

@@ -1,22 +1,24 @@
 """`swatkit run`."""
 
-import io
+import hashlib
 import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import click
 from msgspec.structs import replace
 
 from swatkit.cli.options import OUTPUT, configured, encoding_option, engine_options
-from swatkit.cli.session import Located, Session, from_files
+from swatkit.cli.output import Resumable, opened
+from swatkit.cli.session import Located, Session, from_files, numbered
+from swatkit.config import Config
 from swatkit.engine import Engine
-from swatkit.errors import InputError, SwatkitError
-from swatkit.files import replacing
+from swatkit.errors import ConfigError, InputError
+from swatkit.files import check_distinct
 from swatkit.formats.readers import READERS, Item
 from swatkit.formats.writers import FORMATS, Writer
 from swatkit.query import HEAD, Query, locate, part_of_speech
@@ -42,6 +44,8 @@ FILE_NAME = re.compile(r"[^\[<]*\.[A-Za-z]{2,6}|\S*[/\\]\S*")
 @click.option(
     "--task", type=click.Choice(["2", "3"]), help="Task 3's answer keys end in the language."
 )
+@click.option("--resume", is_flag=True, help="Go on with an interrupted run into the same -o.")
+@click.option("--cluster", metavar="ADDRESS", help="Spread the work over this Dask cluster.")
 @encoding_option
 @engine_options
 def run(
@@ -54,6 +58,8 @@ def run(
     explain: bool,
     input_format: str | None,
     task: str | None,
+    resume: bool,
+    cluster: str | None,
     encoding: str,
     offline: bool,
     **settings: Any,
@@ -70,8 +76,7 @@ def run(
     writer = Writer(form, explain, f".{config.to}" if is_task_3 else "")
     sources = [_source(given, target) for given in inputs]
     paths = [source for source in sources if isinstance(source, Path)]
-    if output and output.is_file() and any(p.exists() and p.samefile(output) for p in paths):
-        raise InputError(f"{output} is also an input: choose another output")
+    check_distinct(output, paths)
 
     def items() -> Iterator[Located]:
         for source in sources:
@@ -84,20 +89,24 @@ def run(
 
     is_live = not all(path.is_file() for path in paths)
     shows_progress = bool(output) or not sys.stdout.isatty()
-    session = Session(Engine(config=config, top=top, offline=offline), shows_progress, is_live)
-    with _opened(output) as stream:
-        is_plain = form == "table" and not (stream.isatty() and "NO_COLOR" not in os.environ)
-        stream.write(writer.header())
+    session = Session(_engine(config, top, offline, cluster), shows_progress, is_live)
+    with opened(output, session.tally, is_live) as sink:
+        is_plain = form == "table" and not (sink.is_terminal and "NO_COLOR" not in os.environ)
+        left = numbered(items())
+        if resume:
+            if not isinstance(sink, Resumable):
+                raise ConfigError("--resume needs a file to write to: add -o")
+            sink.skip_done(left)
 
-        def write(_: Item, result: Result) -> None:
+        def begin() -> None:
+            made_with = ascii([writer, top, config.tables, session.provenance])
+            sink.begin(writer.header(), hashlib.sha256(made_with.encode()).hexdigest())
+
+        def write(item: Item, result: Result) -> None:
             text = writer.format(result)
-            stream.write(click.unstyle(text) if is_plain else text)
-            if is_live:
-                stream.flush()
+            sink.write(item, click.unstyle(text) if is_plain else text)
 
-        session.run(items(), write)
-        if output and output.is_file() and session.has_failed_wholly:
-            raise SwatkitError(f"no item could be answered, so {output} is left as it was")
+        session.run(left, write, begin)
     session.finish()
 
 
@@ -118,15 +127,11 @@ def _with_defaults(item: Item, target: str | None, pos: str | None) -> Item:
     return replace(item, target=item.target if has_own else target, pos=item.pos or pos)
 
 
-@contextmanager
-def _opened(output: Path | None) -> Iterator[IO[str]]:
-    if output is None:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-        yield sys.stdout
-        return
-    with (
-        replacing(output) as scratch,
-        scratch.open("w", encoding="utf-8", errors="replace") as stream,
-    ):
-        yield stream
+def _engine(config: Config, top: int, offline: bool, cluster: str | None) -> Engine:
+    if cluster is None:
+        return Engine(config=config, top=top, offline=offline)
+    if not find_spec("distributed"):
+        raise ConfigError('--cluster needs Dask: in swatkit\'s folder, pip install ".[cluster]"')
+    from swatkit.cluster import ClusterEngine
+
+    return ClusterEngine(cluster, config, top, offline)

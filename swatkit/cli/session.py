@@ -2,13 +2,14 @@
 
 import signal
 import sys
-from collections import Counter, deque
+from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, aclosing, contextmanager
 from pathlib import Path
 from typing import Any
 
 import anyio
+import msgspec
 from msgspec.structs import replace
 
 from swatkit.cli import complain
@@ -19,6 +20,8 @@ from swatkit.formats.readers import Item, read_placed
 from swatkit.results import Result
 
 MOST_COMPLAINTS = 10
+DATA_FILES = ("*.data", "*.xml", "*.jsonl")
+GOLD_FILES = ("*.gold", "*gold.txt")
 Located = tuple[str, Item]  # where it was read, and what
 
 
@@ -39,6 +42,29 @@ def in_folders(paths: Sequence[Path], patterns: Sequence[str]) -> list[Path]:
     return found
 
 
+def numbered(items: Iterable[Located]) -> Iterator[Located]:
+    for number, (place, item) in enumerate(items, 1):
+        yield place, replace(item, id=str(number)) if item.id is None else item
+
+
+class Tally(msgspec.Struct):
+    count: int = 0
+    errors: int = 0
+    failures: dict[str, int] = {}
+
+    def add(self, result: Result) -> None:
+        self.count += 1
+        self.errors += result.error is not None
+        for each in result.failures:
+            failure = f"{each.component}: {each.error}"
+            if failure not in self.failures and len(self.failures) >= MOST_COMPLAINTS:
+                failure = f"{each.component}: other errors"
+            self.failures[failure] = self.failures.get(failure, 0) + 1
+
+    def take_over(self, earlier: "Tally") -> None:
+        self.count, self.errors, self.failures = earlier.count, earlier.errors, earlier.failures
+
+
 class Session:
     """`is_live` is for input that may be slow to come: it is read in a thread."""
 
@@ -48,10 +74,14 @@ class Session:
         self._shows_progress = shows_progress and sys.stderr.isatty()
         self._is_live = is_live
         self._asked: deque[Located] = deque()
-        self._count = self._errors = 0
-        self._failures: Counter[str] = Counter()
+        self.tally = Tally()
 
-    def run(self, items: Iterable[Located], take: Callable[[Item, Result], None]) -> None:
+    def run(
+        self,
+        items: Iterable[Located],
+        take: Callable[[Item, Result], None],
+        opened: Callable[[], None] = lambda: None,
+    ) -> None:
         with ExitStack() as stack:
             bar = None
             if self._shows_progress:
@@ -60,58 +90,75 @@ class Session:
                 total = len(items) if isinstance(items, list) else None
                 bar = stack.enter_context(tqdm(total=total, unit=" items", leave=False, delay=0.5))
             stack.enter_context(_terminated_like_interrupted())
-            anyio.run(self._run, items, take, bar)
-        if not self._count:
+            anyio.run(self._run, items, take, opened, bar)
+        if not self.tally.count:
             raise InputError("the input has no queries")
 
+    def answer_all(
+        self, items: Sequence[Located], no_hints: bool, context_free: bool
+    ) -> list[Result]:
+        """A result for each item, with its hints or its sentence withheld if so asked."""
+        from swatkit.scoring.evaluation import ablated
+
+        results: list[Result] = []
+        asked = [
+            (place, ablated(item, not no_hints, not context_free))
+            for place, item in numbered(items)
+        ]
+        self.run(asked, lambda _, result: results.append(result))
+        withheld = {"hints": no_hints, "context": context_free}
+        self.provenance |= {name: "withheld" for name in withheld if withheld[name]}
+        return results
+
     async def _run(
-        self, items: Iterable[Located], take: Callable[[Item, Result], None], bar: Any
+        self,
+        items: Iterable[Located],
+        take: Callable[[Item, Result], None],
+        opened: Callable[[], None],
+        bar: Any,
     ) -> None:
-        queries = self._numbered(items)
+        queries = self._noting(items)
         async with (
             self.engine as engine,
             aclosing(engine.stream(_in_thread(queries) if self._is_live else queries)) as results,
         ):
             for problem in engine.problems:
                 complain(f"Warning: {problem}")
-            system = f"{engine.config.system}@{engine.system_version}".rstrip("@")
-            self.provenance = {"system": system, "to": engine.config.to, **engine.components}
+            self.provenance = engine.provenance
+            opened()
             async for result in results:
                 place, item = self._asked.popleft()
                 take(item, self._noted(place, result))
                 if bar is not None:
                     bar.update()
 
-    def _numbered(self, items: Iterable[Located]) -> Iterator[Item]:
-        for number, (place, item) in enumerate(items, 1):
-            item = replace(item, id=str(number)) if item.id is None else item
+    def _noting(self, items: Iterable[Located]) -> Iterator[Item]:
+        for place, item in items:
             self._asked.append((place, item))
             yield item
 
     def _noted(self, place: str, result: Result) -> Result:
-        self._count += 1
-        self._failures.update(f"{each.component}: {each.error}" for each in result.failures)
+        self.tally.add(result)
         if result.error is None:
             return result
-        self._errors += 1
         error = f"{place}: {result.error}" if place else result.error
-        if self._errors <= MOST_COMPLAINTS:
+        if self.tally.errors <= MOST_COMPLAINTS:
             complain(error)
         return replace(result, error=error)
 
     def finish(self) -> None:
-        """Sum up what went wrong, and exit with 1 if anything did."""
-        for failure, count in self._failures.most_common(MOST_COMPLAINTS):
-            complain(f"Failed for {count} of {self._count} items: {failure}")
-        if self._errors and self._count > 1:
-            complain(f"{self._errors} of {self._count} items could not be answered.")
-        if self._errors or self._failures:
-            sys.stdout.flush()
+        if self.sum_up():
             raise SystemExit(1)
 
-    @property
-    def has_failed_wholly(self) -> bool:
-        return self._errors == self._count
+    def sum_up(self) -> bool:
+        """Say what went wrong, and whether anything did."""
+        tally = self.tally
+        for failure, count in tally.failures.items():
+            complain(f"Failed for {count} of {tally.count} items: {failure}")
+        if tally.errors and tally.count > 1:
+            complain(f"{tally.errors} of {tally.count} items could not be answered.")
+        sys.stdout.flush()
+        return bool(tally.errors or tally.failures)
 
 
 @contextmanager

@@ -14,18 +14,12 @@ from swatkit.cli.options import (
     encoding_option,
     engine_options,
     json_option,
+    withholding_options,
 )
-from swatkit.cli.score import (
-    DATA_FILES,
-    GOLD_FILES,
-    answer_all,
-    context_free_option,
-    no_hints_option,
-)
-from swatkit.cli.session import Session, from_files, in_folders
+from swatkit.cli.session import DATA_FILES, GOLD_FILES, Session, from_files, in_folders
 from swatkit.engine import Engine
 from swatkit.errors import ConfigError
-from swatkit.files import replacing
+from swatkit.files import check_distinct, replacing
 from swatkit.scoring import report
 from swatkit.scoring.keys import Gold
 
@@ -36,8 +30,7 @@ from swatkit.scoring.keys import Gold
 @click.option(
     "--folds", type=click.IntRange(2), default=10, show_default=True, help="Groups of words."
 )
-@no_hints_option
-@context_free_option
+@withholding_options
 @json_option
 @encoding_option
 @engine_options
@@ -63,9 +56,11 @@ def tune(
         for gold, data in zip(golds, pairs[::2], strict=True)
         for place, item in from_files(in_folders([data], DATA_FILES), encoding)
     ]
+    check_distinct(output, pairs)
+    settings["to"] = settings["to"] or golds[0].language
     session = Session(Engine(config=configured(**settings), offline=offline), shows_progress=True)
     session.engine.keeps_workings = True
-    results = answer_all(session, [item[1:] for item in items], no_hints, context_free)
+    results = session.answer_all([item[1:] for item in items], no_hints, context_free)
     if any(result.failures for result in results):
         session.finish()  # weights fitted round a failure would be wrong for a working component
     if all(result.workings is None for result in results):

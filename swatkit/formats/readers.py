@@ -67,17 +67,23 @@ def _marked_lines(lines: Iterable[str], _: str) -> Iterator[Placed]:
 
 
 def _json_lines(lines: Iterable[str], name: str) -> Iterator[Placed]:
+    has_begun = False
     for number, line in enumerate(lines, 1):
-        if number == 1 and line.lstrip().startswith("["):
-            raise InputError(f"{name} is a JSON array: JSON Lines has one object on each line")
         if not line.strip():
             continue
+        if not has_begun and (line.lstrip().startswith("[") or line.strip() == "{"):
+            raise InputError(
+                f"{name} is a JSON array or document: JSON Lines has one object on each line"
+            )
+        has_begun = True
         try:
             record = msgspec.json.decode(line, type=dict[str, Any])
-        except (msgspec.DecodeError, RecursionError) as error:
+        except RecursionError:
+            yield number, Unreadable(None, "the JSON is nested too deeply")
+        except msgspec.DecodeError as error:
             yield number, Unreadable(None, f"not a JSON object: {error}")
         else:
-            yield number, _query({key.strip().lower(): value for key, value in record.items()})
+            yield number, query_from_json(record)
 
 
 def _table(lines: Iterable[str], name: str) -> Iterator[Placed]:
@@ -87,6 +93,10 @@ def _table(lines: Iterable[str], name: str) -> Iterator[Placed]:
         else:
             cells = {column: cell.strip() for column, cell in row.items()}
             yield number, _query(cells | {"text": row.get("text", "")})
+
+
+def query_from_json(record: dict[str, Any]) -> Item:
+    return _query({key.strip().lower(): value for key, value in record.items()})
 
 
 def _query(record: dict[str, Any]) -> Item:

@@ -6,6 +6,7 @@ from xml.parsers import expat
 from swatkit.errors import InputError
 from swatkit.query import LONGEST_TEXT, PARTS_OF_SPEECH, Query, Unreadable
 
+DEEPEST = 200
 Placed = tuple[int, Query | Unreadable]
 
 
@@ -42,7 +43,7 @@ class _Reader:
         self._found: list[Placed] = []
         self._lexelt, self._id, self._line = "", "", 0
         self._parts: list[str] = []
-        self._length = 0
+        self._length = self._depth = 0
         self._in_context = False
         self._heads: list[int] = []
         self.parser = parser = expat.ParserCreate()
@@ -68,6 +69,9 @@ class _Reader:
         raise InputError(f"{self.name}, line {line}: the XML {what}, which is not supported")
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        self._depth += 1
+        if self._depth > DEEPEST:
+            self._refuse(f"nests over {DEEPEST} elements")
         match tag.lower():
             case "lexelt":
                 self._lexelt = attributes.get("item", "").strip()
@@ -86,6 +90,7 @@ class _Reader:
             self._length += len(text)
 
     def _end(self, tag: str) -> None:
+        self._depth -= 1
         match tag.lower():
             case "head" if self._in_context:
                 self._heads.append(self._length)

@@ -37,9 +37,8 @@ class Writer:
     key_suffix: str = ""  # Task 3 keys carry the language: "coach.n.es"
 
     def header(self) -> str:
-        return (
-            _csv_line(CSV_COLUMNS + ("explanation",) * self.explain) if self.form == "csv" else ""
-        )
+        columns = *CSV_COLUMNS, *("explanation",) * self.explain, "forms", "genders"
+        return _csv_line(columns) if self.form == "csv" else ""
 
     def format(self, result: Result) -> str:
         match self.form:
@@ -70,7 +69,7 @@ def _unbroken(field: str) -> str:
 
 def _cells(result: Result, explain: bool) -> list[object]:
     if result.error is not None:
-        return [result.id, *[""] * (len(CSV_COLUMNS) - 2), result.error, *[""] * explain]
+        return [result.id, *[""] * (len(CSV_COLUMNS) - 2), result.error, *[""] * (explain + 2)]
     return [
         *(result.id, result.target, result.start, result.end, result.lemma, result.pos),
         "; ".join(substitute.lemma for substitute in result.substitutes),
@@ -78,6 +77,8 @@ def _cells(result: Result, explain: bool) -> list[object]:
         result.note,
         "; ".join(f"{failure.component}: {failure.error}" for failure in result.failures),
         *([_json(result.substitutes)] if explain else []),
+        "; ".join(substitute.form for substitute in result.substitutes),
+        "; ".join(substitute.gender or "" for substitute in result.substitutes),
     ]
 
 
@@ -104,9 +105,10 @@ def _table(result: Result, explain: bool) -> Iterator[str]:
     yield click.style(printable(result.lemma) + pos, dim=True)
     for found in result.alignments if explain else ():
         yield f"{found.translator}, aligned by {found.step}: {_marked(found.passage)}"
-    width = max((len(substitute.lemma) for substitute in result.substitutes), default=0)
-    for rank, substitute in enumerate(result.substitutes, 1):
-        lemma = click.style(printable(substitute.lemma).ljust(width), bold=rank == 1)
+    labels = list(map(_label, result.substitutes))
+    width = max(map(len, labels), default=0)
+    for rank, (label, substitute) in enumerate(zip(labels, result.substitutes, strict=True), 1):
+        lemma = click.style(label.ljust(width), bold=rank == 1)
         bar = click.style(("█" * round(substitute.score * BAR)).ljust(BAR), fg="cyan")
         english = printable(", ".join(substitute.english))
         yield f"{rank:>3}  {lemma}  {substitute.score:.2f} {bar} {english}".rstrip()
@@ -116,6 +118,13 @@ def _table(result: Result, explain: bool) -> Iterator[str]:
         yield "  " + printable(result.note)
     for failure in result.failures:
         yield click.style(printable(f"  {failure.component} failed: {failure.error}"), fg="red")
+
+
+def _label(substitute: Substitute) -> str:
+    """Such as "entrenador (entrenadores, m.)"."""
+    notes = [substitute.form] * (substitute.form != substitute.lemma)
+    notes += [f"{substitute.gender}."] * bool(substitute.gender)
+    return printable(substitute.lemma + (f" ({', '.join(notes)})" if notes else ""))
 
 
 def _marked(passage: Passage) -> str:

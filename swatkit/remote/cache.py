@@ -32,8 +32,8 @@ def cache_file() -> Path:
 class Cache:
     """Autocommit and single statements throughout: a cancelled call leaves no transaction open."""
 
-    def __init__(self, megabytes: int) -> None:
-        self.path = cache_file()
+    def __init__(self, megabytes: int, path: Path | None = None) -> None:
+        self.path = path or cache_file()
         self._limit = megabytes * 2**20
         self._connection: aiosqlite.Connection | None = None
 

@@ -109,6 +109,9 @@ class Http:
                 headers=headers,
                 data=content,
                 allow_redirects=False,
+                # Whatever a lent session prefers, the engine times the call and reads the status.
+                raise_for_status=False,
+                timeout=aiohttp.ClientTimeout(total=None),
                 proxy=_proxy_for(url),
             ) as response:
                 body = bytearray()

@@ -1,8 +1,11 @@
 """What an engine's remote components share. Nothing is imported or opened until one needs it."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import anyio
+
+from swatkit.errors import ConfigError
 
 if TYPE_CHECKING:
     import aiohttp
@@ -11,21 +14,27 @@ if TYPE_CHECKING:
 
 
 class Network:
-    def __init__(self, offline: bool, cache_megabytes: int) -> None:
+    def __init__(
+        self,
+        offline: bool,
+        cache_megabytes: int,
+        lent: "aiohttp.ClientSession | None" = None,
+        cache_path: Path | None = None,
+    ) -> None:
         self.offline = offline
+        self.is_forbidden = False
         self.secrets: set[str] = set()
-        self._cache_megabytes = cache_megabytes
-        self._session: aiohttp.ClientSession | None = None
+        self._cache_megabytes, self._cache_path = cache_megabytes, cache_path
+        self._session, self._is_lent = lent, lent is not None
         self._cache: Cache | None = None
 
     def session(self) -> "aiohttp.ClientSession":
         import aiohttp
 
         if self._session is None:
-            # The engine limits and times each service itself, so the pool does neither.
+            # The engine limits each service itself, so the pool does not.
             self._session = aiohttp.ClientSession(
                 connector=aiohttp.TCPConnector(limit=0),
-                timeout=aiohttp.ClientTimeout(total=None),
                 cookie_jar=aiohttp.DummyCookieJar(),
             )
         return self._session
@@ -34,9 +43,13 @@ class Network:
         from swatkit.remote.cache import Cache
 
         if self._cache is None:
-            self._cache = Cache(self._cache_megabytes)
+            self._cache = Cache(self._cache_megabytes, self._cache_path)
             await self._cache.open()
         return self._cache
+
+    def check_allowed(self, component: str) -> None:
+        if self.is_forbidden:
+            raise ConfigError(f"{component} is remote, and a cluster runs only local components")
 
     def redacted(self, message: str) -> str:
         for secret in self.secrets:
@@ -45,7 +58,7 @@ class Network:
 
     async def close(self) -> None:
         with anyio.CancelScope(shield=True):
-            if self._session:
+            if self._session and not self._is_lent:
                 await self._session.close()
             if self._cache:
                 await self._cache.close()

@@ -19,6 +19,7 @@ from swatkit.runtime.handle import Handle
 from swatkit.runtime.lane import Lane, Ticket, deliver
 from swatkit.runtime.plan import Plan
 from swatkit.runtime.threads import Threads
+from swatkit.values import SharedSentence
 
 if TYPE_CHECKING:
     from swatkit.remote.cache import Cache
@@ -29,6 +30,8 @@ REST = 30.0  # seconds for which a service that is down is not asked
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, SharedSentence):
+        return None
     return str(value) if isinstance(value, Path) else value.tolist()
 
 

@@ -36,8 +36,8 @@ class Handle:
         self._method: Callable[..., Any] = many or _batch_of_one(one)
         self._computes = not inspect.iscoroutinefunction(self._method)
         workers = limits.concurrency or (1 if self._computes else 4)
-        size = limits.batch_size if many else 1
-        self.lanes = [Lane(self._serve, size, workers, limits.batch_bytes)]
+        self.batch_size = limits.batch_size if many else 1
+        self.lanes = [Lane(self._serve, self.batch_size, workers, limits.batch_bytes)]
 
     def submit(self, request: Any) -> asyncio.Future[Any]:
         return self.lanes[0].submit(request)

@@ -36,7 +36,7 @@ class Lane:
 
     def submit(self, request: Any) -> asyncio.Future[Any]:
         answer = asyncio.get_running_loop().create_future()
-        pair = getattr(request, "language", ""), getattr(request, "to", "")
+        pair = language_pair(request)
         if pair not in self._queues:
             self._queues[pair] = deque()
         self._queues[pair].append(Ticket(request, answer))
@@ -69,6 +69,10 @@ class Lane:
         if not self._queues:
             self._has_work.clear()
         return batch
+
+
+def language_pair(request: Any) -> tuple[str, str]:
+    return getattr(request, "language", ""), getattr(request, "to", "")
 
 
 def deliver(tickets: Iterable[Ticket], answers: Iterable[Any]) -> None:

@@ -51,17 +51,16 @@ class Workshop:
 
 @asynccontextmanager
 async def open_workshop(
-    config: Config, plugins: Iterable[object], offline: bool
+    config: Config, plugins: Iterable[object], network: Network, checks_language: bool = True
 ) -> AsyncIterator[Workshop]:
     async with AsyncExitStack() as stack:
         threads = Threads()
         stack.callback(threads.close)
-        network = Network(offline, config.cache_megabytes)
         stack.push_async_callback(network.close)
         # Imports and model loading happen in a thread, to keep the host's loop free.
         registry = await threads.run(Registry, plugins)
         system = await threads.run(
-            lambda: plan_system(config.system, config, registry).make(offline=offline)
+            lambda: plan_system(config.system, config, registry).make(offline=network.offline)
         )
         plans = await threads.run(lambda: list(plan_components(system.builtins, config, registry)))
         handles: dict[str, list[Handle]] = {kind: [] for kind in KINDS}
@@ -73,7 +72,8 @@ async def open_workshop(
             if not handles[kind]:
                 raise ConfigError(f"{config.system} {advice}")
         workshop = Workshop(system, handles, registry.problems)
-        workshop.checked_language(config.to)
+        if checks_language:
+            workshop.checked_language(config.to)
         async with anyio.create_task_group() as workers:
             for lane in (lane for kind in handles.values() for h in kind for lane in h.lanes):
                 for _ in range(lane.workers):
@@ -84,8 +84,11 @@ async def open_workshop(
 
 async def _open(plan: Plan, stack: AsyncExitStack, threads: Threads, network: Network) -> Handle:
     if "http" in plan.provided:
+        network.check_allowed(plan.label)
         await threads.run(import_module, "aiohttp")
     component = await threads.run(partial(plan.make, http=Http(network), offline=network.offline))
+    if is_remote := limits_of(plan, component).remote:
+        network.check_allowed(plan.label)
     try:
         if isinstance(component, AbstractAsyncContextManager):
             await stack.enter_async_context(component)
@@ -93,6 +96,6 @@ async def _open(plan: Plan, stack: AsyncExitStack, threads: Threads, network: Ne
             stack.enter_context(component)
     except Exception as error:
         raise PluginError(f"{plan.label}: {network.redacted(describe(error))}") from error
-    if limits_of(plan, component).remote:
+    if is_remote:
         return ServiceHandle(plan, component, threads, network, await network.cache())
     return Handle(plan, component, threads)

@@ -39,7 +39,8 @@ class Gold:
 
     def __init__(self, entries: Iterable[tuple[Key, list[tuple[str, int]]]]) -> None:
         self.items: dict[Key, Item] = {}
-        self.has_languages = False
+        self.has_languages = False  # as Task 3's keys do: "coach.n.es"
+        self.language: str | None = None
         self._by_id: dict[str, list[Key]] = {}
         for key, responses in entries:
             self._by_id.setdefault(key.id, []).append(key)
@@ -53,17 +54,17 @@ class Gold:
     @classmethod
     def read(cls, paths: Sequence[Path], encoding: str = "utf-8") -> "Gold":
         entries: dict[Key, list[tuple[str, int]]] = {}
-        has_languages = False
+        languages: set[str] = set()
         for path in paths:
             for place, lexelt, key, _, parts in _lines(path, encoding):
                 if key in entries:
                     raise InputError(f"{place}: a second gold line for {lexelt} {key.id}")
                 entries[key] = [_response(part, place) for part in parts]
-                has_languages |= bool(re.search(r"\.\w\.\w\w$", lexelt))
+                languages.update(re.findall(r"\.\w\.(\w\w)$", lexelt.lower()))
         gold = cls(entries.items())
         if not gold.items:
             raise InputError(f"{', '.join(map(str, paths))}: no gold item has two or more votes")
-        gold.has_languages = has_languages
+        gold.has_languages, gold.language = bool(languages), min(languages, default=None)
         return gold
 
     def find(self, key: Key) -> Item | None:

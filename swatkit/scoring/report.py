@@ -1,6 +1,6 @@
 """Scores for people to read."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.metadata import version
 from typing import Any
 
@@ -32,6 +32,23 @@ def measure_lines(report: Mapping[str, Any]) -> Iterator[str]:
     for step, figures in report.get("by_step", {}).items():
         yield _row(f"  {step}", figures)
     yield ""
+
+
+def evaluation_lines(
+    reports: Mapping[str, Mapping[str, Any]], comparisons: Sequence[Mapping[str, Any]]
+) -> Iterator[str]:
+    for system, report in reports.items():
+        yield from [system] * bool(comparisons)
+        for measure in "best", "oot", "oof":
+            yield from measure_lines(report[measure])
+        yield from closing_lines(report)
+        yield from [""] * bool(comparisons)
+    for each in comparisons:
+        low, high = each["interval"]
+        yield (
+            f"{each['system']} against {each['against']}, {each['measure']}: "
+            f"{each['difference']:+.2f} ({low:+.2f} to {high:+.2f}), p = {each['p']:.3f}"
+        )
 
 
 def tuning_lines(summary: Mapping[str, Any]) -> Iterator[str]:

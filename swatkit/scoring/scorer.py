@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import numpy.typing as npt
 
 from swatkit.errors import InputError
 from swatkit.scoring.keys import Gold, Item, Key
@@ -72,7 +73,8 @@ def score(answers: Answers, gold: Gold, measure: str) -> dict[str, Any]:
         ]
 
     marks = marked()
-    report: dict[str, Any] = {"measure": measure, **figures(marks), "interval": interval(marks)}
+    report: dict[str, Any] = {"measure": measure, **figures(marks)}
+    report["interval"] = interval(resampled_recalls(marks))
     report["by_pos"] = {
         pos: figures(some)
         for pos in "nvar"
@@ -84,16 +86,25 @@ def score(answers: Answers, gold: Gold, measure: str) -> dict[str, Any]:
     return report
 
 
-def interval(marks: Sequence[Marked]) -> list[float]:
-    """95% bounds on recall. Whole words are resampled, since one word's items move together."""
-    words: dict[tuple[str, str | None], list[float]] = {}
+def by_word(marks: Sequence[Marked]) -> list[list[Marked]]:
+    words: dict[tuple[str, str | None], list[Marked]] = {}
     for each in marks:
-        words.setdefault(each.item.key[:2], []).append(each.credit)
-    sums, sizes = np.array([(sum(credits), len(credits)) for credits in words.values()]).T
+        words.setdefault(each.item.key[:2], []).append(each)
+    return list(words.values())
+
+
+def resampled_recalls(marks: Sequence[Marked]) -> npt.NDArray[np.float64]:
+    """Whole words are drawn, since one word's items move together; for one gold, the same ones."""
+    words = by_word(marks)
+    sums, sizes = np.array([(sum(each.credit for each in own), len(own)) for own in words]).T
     rng = np.random.default_rng(0)
     draws = (rng.integers(len(words), size=len(words)) for _ in range(RESAMPLES))
-    recalls = [100 * sums[drawn].sum() / sizes[drawn].sum() for drawn in draws]
-    return [round(float(bound), 2) for bound in np.percentile(recalls, [2.5, 97.5])]
+    return np.array([100 * sums[drawn].sum() / sizes[drawn].sum() for drawn in draws])
+
+
+def interval(draws: npt.NDArray[np.float64]) -> list[float]:
+    """The middle 95%."""
+    return [round(float(bound), 2) for bound in np.percentile(draws, [2.5, 97.5])]
 
 
 def _percent(part: float, whole: int) -> float:

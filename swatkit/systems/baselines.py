@@ -13,6 +13,7 @@ class Dict:
     builtins: Builtins = {
         "analysers": {"lexicon": {}, "encoder": {}},
         "dictionaries": {"memories": {}, "lexicon": steps.DESK_DICTIONARY},
+        "inflectors": {"spanish": {}},
     }
 
     async def answer(self, job: Job) -> Answer:

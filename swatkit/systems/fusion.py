@@ -47,6 +47,7 @@ class Fusion:
         "ngrams": {"ngram": {"enabled": False}},
         "translators": {},
         "aligners": {},
+        "inflectors": {"spanish": {}},
     }
 
     shipped_weights = Path(__file__).with_name("fusion.json")

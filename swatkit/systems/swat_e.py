@@ -38,6 +38,7 @@ class SwatE:
     builtins: Builtins = {
         "analysers": {"lexicon": {}, "encoder": {}},
         "dictionaries": {"memories": {}, "lexicon": steps.DESK_DICTIONARY},
+        "inflectors": {"spanish": {}},
         "thesauri": {"lexicon": {}},
         "stemmers": {"lancaster": {}},
         "ngrams": {"ngram": {}},

@@ -21,6 +21,7 @@ class SwatS:
     builtins: Builtins = {
         "analysers": {"lexicon": {}, "encoder": {}},
         "dictionaries": {"memories": {}, "lexicon": steps.DESK_DICTIONARY},
+        "inflectors": {"spanish": {}},
         "thesauri": {"lexicon": {}},
         "lemmatisers": {"lexicon": {}, "simplemma": {}},
         "ngrams": {"ngram": {}},

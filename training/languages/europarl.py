@@ -6,6 +6,7 @@ from functools import cache
 import msgspec
 
 from swatkit import Analysis, Passage, Reading
+from swatkit.values import SharedSentence
 from swatkit_encoder import analyser as encoder
 from swatkit_lexicon import analyser as lexicon
 from training import wordnet
@@ -70,8 +71,8 @@ def _readings(places: set[Place]) -> dict[Place, Reading]:
     with lexicon.Analyser() as first:
         second = encoder.Analyser()
         for sentence, its_spans in spans.items():
-            shared: dict[str, object] = {}
-            hints = [Analysis(Passage(sentence, *span), shared=shared) for span in its_spans]
+            extras = {"sentence": SharedSentence()}
+            hints = [Analysis(Passage(sentence, *span), extras=extras) for span in its_spans]
             analyses = second.analyse_batch(first.analyse_batch(hints))
             for span, analysis in zip(its_spans, analyses, strict=True):
                 best = max(analysis.readings, key=lambda r: r.probability, default=None)

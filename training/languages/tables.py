@@ -73,7 +73,7 @@ class Compiler:
         return {word: strengths[word] / storage.STRONGEST for word in best}
 
     def of_headword(self, headword: Headword, spanish: Strengths) -> Strengths:
-        """What translators chose for it and, if it has no senses, what its Spanish leads to."""
+        """What translators chose for it and, if its senses have no words, what its Spanish leads to."""
         pos, counts = headword[1], self.counted.by_headword.get(headword, {})
         counts = {w: c for w, c in counts.items() if c > 1 and (not pos or self._is_a(w, pos))}
         pull = {
@@ -81,7 +81,8 @@ class Compiler:
             + 0.33 * (count / (self.uses[word] + 3)) ** 0.5
             for word, count in counts.items()
         }
-        bridged = wordnets.across(spanish, pos, wordnets.bridges()["es", self.language])
+        bridge = wordnets.bridges()["es", self.language]
+        bridged = wordnets.across(spanish, pos, bridge) or wordnets.across(spanish, "", bridge)
         pull = bridged | pull
         best = sorted(pull, key=lambda word: (-pull[word], word))[:5]
         return {word: pull[word] for word in best if pull[word] > 0.17}
@@ -128,20 +129,24 @@ class Compiler:
 def build() -> None:
     commonest: dict[int, float] = defaultdict(float)
     spanish: dict[Headword, Strengths] = {}
+    senses: dict[Headword, list[int]] = {}
     with Bilingual(installed=False) as shipped:
         for lemma, pos in shipped.query("en", "SELECT lemma, pos FROM headwords"):
             zipf = zipf_frequency(lemma, "en") - (1 if pos == "v" else 2) * lemma.count(" ")
-            senses = shipped.senses(lemma, pos)
-            for sense in senses:
+            senses[lemma, pos] = list(shipped.senses(lemma, pos))
+            for sense in senses[lemma, pos]:
                 commonest[sense] = max(commonest[sense], zipf)
-            record = shipped.record(lemma, pos, "es") if not senses and zipf > 2.5 else None
+            record = shipped.record(lemma, pos, "es") if zipf > 2.5 else None
             best = zip(record.lemmas[:3], record.weights, strict=False) if record else ()
             spanish[lemma, pos] = {word: 2 * weight for word, weight in best}
     with database_for(f"{storage.WORDNETS}.sqlite", storage.WORDNETS_SCHEMA) as database:
         for language in LANGUAGES:
             compiler = Compiler(language)
             synsets = {(n,): compiler.of_sense(n, zipf) for n, zipf in sorted(commonest.items())}
-            headwords = {each: compiler.of_headword(each, words) for each, words in spanish.items()}
+            headwords = {}
+            for each, words in spanish.items():
+                is_bare = not any(synsets[sense,] for sense in senses[each])
+                headwords[each] = compiler.of_headword(each, words if is_bare else {})
             _write(database, language, {"synsets": synsets, "headwords": headwords})
 
 

@@ -1,6 +1,7 @@
 """Each synset's words: those that wordnets list, and those that other languages point to."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache
 
 import msgspec
@@ -52,7 +53,7 @@ def build() -> None:
                 for word, strength in across(words, _pos(synset), bridge).items():
                     pivoted[synset][word] += strength
             for (_, pos), words in bridge.items():
-                for word, strength in words.items():
+                for word, strength in words.items() if pos else ():
                     classes[word][pos] += strength / 2
         for synset, words in listed[language].items():
             for word, strength in words.items():
@@ -90,17 +91,21 @@ def bridges() -> dict[tuple[str, str], Bridge]:
     found: dict[tuple[str, str], Bridge] = defaultdict(lambda: defaultdict(dict))
     for pair in BETWEEN_OTHERS:
         one, other = (CODES[code] for code in pair.split("-"))
-        for word, pos, meanings in wikdict.articles(pair):
-            for rank, (translations, _) in enumerate(meanings if pos else (), 1):
-                for place, translation in enumerate(translations, 1):
-                    for (a, source), (b, target) in (
-                        ((one, word), (other, translation)),
-                        ((other, translation), (one, word)),
-                    ):
-                        if pos and b != "es" and (tidied := tidy(target, pos, b)):
-                            own = found[a, b][source, pos]
-                            own[tidied] = own.get(tidied, 0) + (rank * place) ** -0.4
+        for word, pos, translation, weight in _pairs(pair):
+            sides = (one, word), (other, translation)
+            for (a, source), (b, target) in sides, sides[::-1]:
+                if b != "es" and (tidied := tidy(target, pos, b)):
+                    own = found[a, b][source, pos]
+                    own[tidied] = own.get(tidied, 0) + weight
     return found
+
+
+def _pairs(pair: str) -> Iterator[tuple[str, str, str, float]]:
+    """Numerals, pronouns and the like have the empty part of speech."""
+    for word, pos, meanings in wikdict.articles(pair):
+        for rank, (translations, _) in enumerate(meanings, 1):
+            for place, translation in enumerate(translations, 1):
+                yield word, pos or "", translation, (rank * place) ** -0.4
 
 
 def across(words: Strengths, pos: str, bridge: Bridge) -> Strengths:

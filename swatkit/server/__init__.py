@@ -1,0 +1,1 @@
+"""`swatkit serve`: the JSON API and the reading page, on aiohttp."""
