@@ -23,7 +23,8 @@ from swatkit_ngram.store import Store
 
 PARAGRAPHS = 60_000  # of the novels, for the scoring comparison
 CANDIDATES = 40
-BATCH = 32
+BATCH = Counts.limits.batch_size
+Scorer = Callable[[Sequence[Gap]], object]
 Ngrams = Counter[tuple[str, ...]]
 
 
@@ -48,10 +49,11 @@ def building(folder: Path, size: int) -> None:
         row(f"{each:,}", seconds, round(megabytes), f"{store.stat().st_size / each:.2f}", opening)
 
 
-def novels() -> tuple[Ngrams, list[Gap]]:
+def novels(folder: Path) -> tuple[Ngrams, list[Gap]]:
     """The counts of some paragraphs, and gaps in later ones, with random common fillers."""
     with lzma.open(data_folder() / "corpora" / "eltec-spa.txt.xz", "rt", encoding="utf-8") as file:
         counted, later = ([tokens(x) for x in islice(file, n)] for n in (PARAGRAPHS, 20_000))
+    (folder / "text").write_text("\n".join(map(" ".join, counted)), encoding="utf-8")
     ngrams: Ngrams = Counter()
     for words in counted:
         for n in range(1, LONGEST_NGRAM + 1):
@@ -65,14 +67,18 @@ def novels() -> tuple[Ngrams, list[Gap]]:
     return ngrams, gaps
 
 
-def swatkit_scorer(ngrams: Ngrams, folder: Path) -> Callable[[Sequence[Gap]], object]:
+def swatkit_scorers(ngrams: Ngrams, folder: Path) -> dict[str, Scorer]:
     with (folder / "counts").open("w", encoding="utf-8") as file:
         file.writelines(f"{' '.join(ngram)}\t{count}\n" for ngram, count in ngrams.items())
-    program("ngrams", "build", str(folder / "counts"), "-o", str(folder / "novels.ngrams"))
-    return Counts(folder / "novels.ngrams").count_batch
+    for name in "text", "counts":
+        program("ngrams", "build", str(folder / name), "-o", str(folder / f"{name}.ngrams"))
+    return {
+        "swatkit": Counts(folder / "text.ngrams").count_batch,
+        "swatkit, the counts imported": Counts(folder / "counts.ngrams").count_batch,
+    }
 
 
-def kenlm_scorers(ngrams: Ngrams, folder: Path) -> dict[str, Callable[[Sequence[Gap]], object]]:
+def kenlm_scorers(ngrams: Ngrams, folder: Path) -> dict[str, Scorer]:
     import kenlm
 
     entries = ngrams + Counter([("<s>",), ("</s>",), ("<unk>",)])
@@ -107,7 +113,7 @@ def windows(gap: Gap) -> list[str]:
 
 
 def scoring(folder: Path) -> None:
-    ngrams, gaps = novels()
+    ngrams, gaps = novels(folder)
     with closing(sqlite3.connect(":memory:")) as database:
         database.execute("CREATE TABLE counts (ngram PRIMARY KEY, count) WITHOUT ROWID")
         rows = sorted((" ".join(ngram), count) for ngram, count in ngrams.items())
@@ -120,13 +126,13 @@ def scoring(folder: Path) -> None:
                 for texts in map(windows, batch)
             ]
 
-        ours = swatkit_scorer(ngrams, folder)
+        ours = swatkit_scorers(ngrams, folder)
         scorers = {
-            "swatkit": ours,
+            **ours,
             **kenlm_scorers(ngrams, folder),
             "SQLite, in memory": from_sqlite,
         }
-        found = Counts(folder / "novels.ngrams").count_batch(gaps[:200])
+        found = Counts(folder / "text.ngrams").count_batch(gaps[:200])
         assert [{(" ".join(m.ngram), m.count) for m in matches} for matches in found] == [
             set(matches) for matches in from_sqlite(gaps[:200])
         ]

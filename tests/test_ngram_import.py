@@ -129,3 +129,10 @@ def test_an_interrupted_build_leaves_the_old_store(sent):
         building.send_signal(sent)
         assert b"Traceback" not in building.stderr.read()
     assert Path("out").read_text() == "old"
+
+
+def test_counts_of_one_order_alone_are_found_in_context(cli):
+    write("3gm", "la casa azul\t41\n")
+    cli("ngrams", "build", "3gm", "-o", "out")
+    (found,) = Counts(Path("out")).count_batch([Gap(("la",), ("azul",), ("casa",), "es", 2)])
+    assert [match.count for match in found] == [41]

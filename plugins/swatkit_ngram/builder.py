@@ -32,27 +32,29 @@ def build_store(
         duckdb.connect(Path(folder, "counts.duckdb"), config=SETTINGS) as database,
     ):
         try:
-            total = _gather(database, tallies)
+            total, is_closed = _gather(database, tallies)
             report("sorting")
             size, large = _add_up(database, least_count)
             report("writing")
-            return write_store(scratch, language, size, large, total, _chunks(database, size))
+            chunks = _chunks(database, size)
+            return write_store(scratch, language, size, large, total, chunks, is_closed)
         except duckdb.Error as error:
             raise SwatkitError(f"{path} could not be built: {error}") from None
         except RuntimeError as error:  # DuckDB's way to pass on a Ctrl-C
             raise error.__cause__ or error from None
 
 
-def _gather(database: duckdb.DuckDBPyConnection, tallies: Iterable[Tally]) -> int:
-    """Returns the number of tokens."""
+def _gather(database: duckdb.DuckDBPyConnection, tallies: Iterable[Tally]) -> tuple[int, bool]:
+    """Returns the number of tokens, and whether all came from text."""
     database.execute("SET enable_progress_bar = false")
     database.execute("CREATE TABLE seen (key UBIGINT, times DOUBLE, is_word BOOLEAN)")
-    total = 0.0
+    total, is_from_text = 0.0, True
     for tally in tallies:
         total += tally.times[tally.is_word].sum()
-        database.register("tally", tally._asdict())
+        is_from_text &= tally.is_from_text
+        database.register("tally", dict(zip("abc", tally[:3], strict=True)))
         database.execute("INSERT INTO seen FROM tally")
-    return round(total)
+    return round(total), is_from_text
 
 
 def _add_up(database: duckdb.DuckDBPyConnection, least_count: int) -> tuple[int, int]:

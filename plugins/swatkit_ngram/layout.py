@@ -9,7 +9,7 @@ After a header come six little-endian arrays, each starting on a multiple of 8 b
     large_counts  their counts
     checksums     for each block of buckets, a CRC-32 of its part of the other five
 
-Format 1 has no checksums.
+Format 1 has no checksums, and never says that it is closed.
 """
 
 import struct
@@ -25,7 +25,7 @@ from swatkit_ngram.hashing import Keys
 
 MAGIC = b"swatkit-ngrams\0\0"
 FORMAT = 2
-HEADER = struct.Struct("<16sI8sIQQQI")
+HEADER = struct.Struct("<16sI8sHHQQQI")
 CHECKSUM = struct.Struct("<I")
 HEADER_SIZE = HEADER.size + CHECKSUM.size
 TOO_LARGE = 2**16 - 1
@@ -57,6 +57,7 @@ class Header(NamedTuple):
     format: int
     language: str
     bucket_bits: int
+    is_closed: bool  # every part of each n-gram is there too, as it is when text is counted
     size: int
     large: int
     tokens: int

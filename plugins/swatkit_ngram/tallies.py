@@ -28,6 +28,7 @@ class Tally(NamedTuple):
     key: Keys
     times: npt.NDArray[np.float64]
     is_word: npt.NDArray[np.bool_]
+    is_from_text: bool = False
 
 
 def tally_text(lines: Iterable[str]) -> Iterator[Tally]:
@@ -35,7 +36,7 @@ def tally_text(lines: Iterable[str]) -> Iterator[Tally]:
         keys, is_whole = words, words != BREAK
         for n in range(1, LONGEST_NGRAM + 1):
             whole = keys[is_whole]
-            yield Tally(whole, np.ones(len(whole)), np.full(len(whole), n == 1))
+            yield Tally(whole, np.ones(len(whole)), np.full(len(whole), n == 1), True)
             keys = keys[:-1] * np.uint64(BASE) + words[n:]
             is_whole = is_whole[:-1] & (words[n:] != BREAK)
 

@@ -23,10 +23,11 @@ def write_store(
     large: int,
     tokens: int,
     chunks: Iterable[tuple[Keys, Counts]],
+    is_closed: bool = False,
 ) -> Header:
     """`chunks` hold `size` distinct keys in rising order; `large` of their counts do not fit."""
     bits = min(max(1, (size // PER_BUCKET).bit_length()), 32)
-    header = Header(FORMAT, language, bits, size, large, tokens, 0)
+    header = Header(FORMAT, language, bits, is_closed, size, large, tokens, 0)
     places, file_size = header.layout()
     written = [0] * len(places)
     digest = 0
