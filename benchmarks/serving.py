@@ -1,6 +1,7 @@
 """The server under load, and how long the engine holds up its host's event loop."""
 
 import asyncio
+import gc
 import subprocess
 import sys
 import time
@@ -12,7 +13,6 @@ from urllib.parse import urlsplit
 
 import click
 import msgspec
-import numpy as np
 
 import swatkit
 from benchmarks.workload import heading, news_queries, row
@@ -63,6 +63,11 @@ async def load(
     return time.perf_counter() - began, times
 
 
+def percentile(values: Sequence[float], share: int) -> float:
+    """Without NumPy, whose import is part of what opening an engine costs."""
+    return sorted(values)[min(len(values) * share // 100, len(values) - 1)]
+
+
 def throughput() -> None:
     queries = news_queries(6000)
 
@@ -96,10 +101,10 @@ def throughput() -> None:
                 round(len(answered) / seconds),
                 round(100 * len(answered) / seconds / rate),
                 len(answered),
-                round(np.percentile(answered, 99) * 1000),
+                round(percentile(answered, 99) * 1000),
                 len(refused),
                 *(
-                    [round(np.percentile(refused, q) * 1000) for q in (50, 99)]
+                    [round(percentile(refused, q) * 1000) for q in (50, 99)]
                     if refused
                     else ["", ""]
                 ),
@@ -133,18 +138,19 @@ async def watched(label: str) -> AsyncIterator[None]:
     beating = asyncio.create_task(beat())
     await asyncio.sleep(0)
     yield
+    await asyncio.sleep(0.002)  # so that a stall at the very end is seen
     beating.cancel()
-    row(label, len(stalls), *map(float, np.percentile(stalls, [50, 99, 100])))
+    row(label, len(stalls), *(percentile(stalls, q) for q in (50, 99, 100)))
 
 
 async def stalls(system: str) -> None:
     """Run in a fresh process, so that the opening includes its imports."""
     queries = news_queries(5000)
+    gc.collect()
     engine = swatkit.Engine(system, config={})
-    async with watched(f"{system}: opening, and the first answer"):
+    async with watched(f"{system}: opening"):
         await engine.__aenter__()
-        await engine.substitute("The [coach] told the team to rest.")
-    async with watched(f"{system}: flat out"):
+    async with watched(f"{system}: flat out, from its first query"):
         async for result in engine.stream(queries):
             assert result.ok
     await engine.__aexit__()

@@ -1,19 +1,33 @@
-"""Throughput, latency, cold start and memory, beside LaBSE's bare forward pass."""
+"""Every system through every interface, beside LaBSE's bare forward pass and the encoder's own."""
 
 import asyncio
+import os
 import statistics
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from pathlib import Path
 
-import msgspec
+import click
 
 import swatkit
-from benchmarks.workload import heading, news_queries, program, row
+from benchmarks.serving import load, server
+from benchmarks.workload import heading, news_queries, program, row, write_queries
 from swatkit import Query
+from swatkit.query import locate
+from swatkit_encoder.network import Network
 
-SYSTEMS = ("fusion", "swat-e")
+SIZES = {
+    "fusion": (1000, 100_000),
+    "swat-e": (1000, 100_000),
+    "dict": (1000, 100_000),
+    "dictcorp": (1000, 100_000),
+    "swat-s": (1000, 10_000),
+    "fusion-large": (100, 1000),
+}
 SENTENCE = "The [coach] told the team to rest."
+BATCH = 250  # queries in a request
 
 
 def labse_rate(queries: list[Query]) -> float:
@@ -40,78 +54,80 @@ def labse_rate(queries: list[Query]) -> float:
     return len(texts) / (time.perf_counter() - began)
 
 
-async def stream_rate(system: str, queries: list[Query]) -> float:
-    async with swatkit.Engine(system, config={}) as engine:
-        await engine.substitute(SENTENCE)
+def encoder_rate(queries: list[Query]) -> float:
+    """The shipped encoder and nothing else, on every core: what fusion cannot pass."""
+    network, passages = Network(), [locate(query).passage for query in queries]
+    cores = os.cpu_count() or 1
+    with ThreadPoolExecutor(cores) as pool:
         began = time.perf_counter()
-        async for result in engine.stream(queries):
-            assert result.ok
+        list(pool.map(lambda at: list(map(network.read, passages[at::cores])), range(cores)))
         return len(queries) / (time.perf_counter() - began)
 
 
-def blocking_rate(system: str, queries: list[Query]) -> float:
-    with swatkit.BlockingEngine(system, config={}) as engine:
-        engine.substitute(SENTENCE)
-        began = time.perf_counter()
-        return sum(result.ok for result in engine.stream(queries)) / (time.perf_counter() - began)
-
-
-async def latency(system: str, queries: list[Query]) -> float:
-    times = []
-    async with swatkit.Engine(system, config={}) as engine:
+async def through_python(system: str, queries: list[Query], one_by_one: bool = False) -> float:
+    """Items a second or, one by one, the median in milliseconds. The engine is new but open."""
+    config = {"translators": {"apertium": {}}} if system == "swat-s" else {}
+    async with swatkit.Engine(system, config=config) as engine:
         await engine.substitute(SENTENCE)
+        times = [time.perf_counter()]
+        if not one_by_one:
+            assert all([result.ok async for result in engine.stream(queries)])
+            return len(queries) / (time.perf_counter() - times[0])
         for query in queries:
-            began = time.perf_counter()
             await engine.substitute(query)
-            times.append(time.perf_counter() - began)
-    return statistics.median(times) * 1000
+            times.append(time.perf_counter())
+    return statistics.median(1000 * (b - a) for a, b in pairwise(times))
 
 
-def main() -> None:
-    queries, many = news_queries(1900), news_queries(20_000)
-    heading(
-        [
-            "System",
-            "Engine.stream",
-            "BlockingEngine",
-            "CLI, 20,000",
-            "One warm, ms",
-            "One cold, s",
-            "Peak MB",
-        ]
-    )
-    rates = {}
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "queries.jsonl")
-        path.write_bytes(msgspec.json.Encoder().encode_lines(many))
-        for system in SYSTEMS:
-            rates[system] = statistics.median(
-                asyncio.run(stream_rate(system, queries)) for _ in range(3)
+async def through_http(options: list[str], queries: list[Query], one_by_one: bool = False) -> float:
+    with server(*options) as (_, url):
+        await load(f"{url}/v1/substitute", [Query(SENTENCE)], 1)
+        if one_by_one:
+            return 1000 * statistics.median(
+                (await load(f"{url}/v1/substitute", queries, 1))[1][200]
             )
-            seconds, megabytes = program("run", str(path), "--system", system, "--format=jsonl")
-            cold = statistics.median(
-                program("run", SENTENCE, "--system", system)[0] for _ in range(5)
+        batches = [{"queries": queries[at : at + BATCH]} for at in range(0, len(queries), BATCH)]
+        seconds, times = await load(f"{url}/v1/batch", batches, 2)
+        assert list(times) == [200]
+        return len(queries) / seconds
+
+
+@click.command()
+@click.argument("systems", nargs=-1, type=click.Choice(list(SIZES)))
+def main(systems: tuple[str, ...]) -> None:
+    heading(["System", "Items", "CLI", "Python", "HTTP", "CLI's peak MB"])
+    with tempfile.TemporaryDirectory() as os.environ["SWATKIT_HOME"]:
+        path = Path(os.environ["SWATKIT_HOME"], "queries.jsonl")
+        for system in systems or SIZES:
+            options = [f"--system={system}", *["--translator=apertium"] * (system == "swat-s")]
+            cold, megabytes = statistics.median(
+                program("run", SENTENCE, *options) for _ in range(3)
             )
+            some = news_queries(SIZES[system][0] // 4)
+            warm = through_python(system, some, True), through_http(options, some, True)
             row(
                 system,
-                round(rates[system]),
-                round(blocking_rate(system, queries)),
-                round(len(many) / seconds),
-                asyncio.run(latency(system, queries[:500])),
-                f"{cold:.2f}",
+                1,
+                f"{cold:.2f} s",
+                *(f"{asyncio.run(each):.1f} ms" for each in warm),
                 round(megabytes),
             )
-    with swatkit.BlockingEngine("dict", config={}) as engine:
-        tagged = [
-            msgspec.structs.replace(query, lemma=result.lemma, pos=result.pos)
-            for query, result in zip(queries, engine.stream(queries), strict=True)
-        ]
-    rate = statistics.median(asyncio.run(stream_rate("swat-e", tagged)) for _ in range(3))
-    print(f"\nswat-e, given the lemma and part of speech: {rate:.0f} a second.")
-    baseline = labse_rate(queries[::5])
-    print(
-        f"\nLaBSE: {baseline:.1f} a second. fusion is {rates['fusion'] / baseline:.1f} times that."
-    )
+            for size in SIZES[system]:
+                queries = news_queries(size)
+                write_queries(path, queries)
+                seconds, megabytes = program("run", str(path), "--format=jsonl", *options)
+                rates = through_python(system, queries), through_http(options, queries)
+                cells = (f"{rate:,.0f}/s" for rate in (size / seconds, *map(asyncio.run, rates)))
+                row("", f"{size:,}", *cells, round(megabytes))
+    queries = news_queries(1900)
+    ours = asyncio.run(through_python("fusion", queries))
+    heading(["1,900 sentences", "A second", "fusion, as a multiple"])
+    row("fusion", round(ours), "1")
+    for name, rate in {
+        "The shipped encoder alone": encoder_rate(queries),
+        "LaBSE's forward pass alone": labse_rate(queries[::5]),
+    }.items():
+        row(name, round(rate), f"{ours / rate:.2f}")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,10 @@ import subprocess
 import sys
 import timeit
 from collections.abc import Callable, Sequence
+from itertools import cycle, islice
 from pathlib import Path
+
+import msgspec
 
 from swatkit import Query
 
@@ -22,7 +25,8 @@ FUNCTION_WORDS = frozenset(
 MEASURE = """
 import resource, subprocess, sys, time
 began = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+run = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+assert not run.returncode, run.stderr
 print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
 """
 
@@ -41,13 +45,18 @@ def is_content_word(word: str) -> bool:
 def news_queries(count: int) -> list[Query]:
     """News sentences that nothing was tuned on, each with a random content word as its target."""
     lines = (data_folder() / "mirror" / NTREX).read_text(encoding="utf-8").splitlines()
+    spans = [
+        [w.span() for w in re.finditer(r"[\w'’-]+", x) if is_content_word(w[0])] for x in lines
+    ]
     rng = random.Random(0)
-    queries: list[Query] = []
-    while len(queries) < count:
-        for line in lines:
-            if words := [w for w in re.finditer(r"[\w'’-]+", line) if is_content_word(w[0])]:
-                queries.append(Query(line, *rng.choice(words).span()))
-    return queries[:count]
+    queries = (
+        Query(x, *rng.choice(own)) for x, own in cycle(zip(lines, spans, strict=True)) if own
+    )
+    return list(islice(queries, count))
+
+
+def write_queries(path: Path, queries: Sequence[Query]) -> None:
+    path.write_bytes(msgspec.json.Encoder().encode_lines(queries))
 
 
 def program(*arguments: str) -> tuple[float, float]:

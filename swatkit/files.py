@@ -61,6 +61,8 @@ class Skipped:
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
     """The lines of a file, which may be compressed, or of standard input for "-"."""
     name = display_name(path)
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise InputError(f"{name} is a workbook: save it as CSV, in UTF-8")
     try:
         codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
         with decompressed(path) as stream, io.TextIOWrapper(stream, codec) as text:

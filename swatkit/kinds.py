@@ -72,7 +72,7 @@ def _entries(_: Word, answer: Any) -> Sequence[Entry]:
         raise ComponentError(f"it must return a list of lemmas or entries, not {answer!r:.80}")
     entries = [Entry(x, 1 / rank) if type(x) is str else x for rank, x in enumerate(answer, 1)]
     for entry in entries:
-        is_named = type(entry) is Entry and type(entry.lemma) is str and entry.lemma
+        is_named = type(entry) is Entry and type(entry.lemma) is str and entry.lemma.strip()
         if not (is_named and 0 < entry.weight < math.inf):
             raise ComponentError(f"an entry needs a lemma and a positive weight, not {entry!r:.80}")
     return entries

@@ -15,6 +15,7 @@ LONGEST_TEXT = 1_000_000  # characters
 LONGEST_TARGET = 200
 HEAD = re.compile(r"<head>((?:(?!<head>).){0,1000}?)</head>", re.IGNORECASE | re.DOTALL)
 BRACKETS = re.compile(r"\[([^\[\]]*)\]")
+INSIDE_WORD = re.compile(r"(?<=[A-Za-z])[A-Za-z](?!['’]t\b)")
 HOW_TO_MARK = "mark it as <head>word</head>, or name it with --target or with start and end"
 PARTS_OF_SPEECH = {
     **dict.fromkeys(("n", "noun"), "n"),
@@ -82,7 +83,7 @@ def part_of_speech(name: str | None) -> str | None:
     if not name:
         return None
     try:
-        return PARTS_OF_SPEECH[name.strip().lower()]
+        return PARTS_OF_SPEECH[name.strip(" .").lower()]
     except KeyError:
         raise InputError(f"unknown part of speech {name!r}: use n, v, a or r") from None
 
@@ -117,6 +118,11 @@ def _checked_offsets(query: Query) -> tuple[int, int]:
         )
     if query.target:
         _check_same(query.text[start:end], query.target)
+    elif not query.lemma and any(INSIDE_WORD.match(query.text, at) for at in (start, end)):
+        raise InputError(
+            f"start {start} and end {end} cut a word, at {query.text[start:end][:40]!r}: they "
+            "count code points from 0, and end is exclusive. If that is meant, add it as target"
+        )
     return start, end
 
 

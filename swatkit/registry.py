@@ -93,6 +93,6 @@ class Registry:
 def unknown(name: str, known: Iterable[str]) -> str:
     """The message for a name that is not among the known ones."""
     names = sorted(known)
-    guess = get_close_matches(name, names, n=1)
+    guess = get_close_matches(name.lower(), names, n=1)
     hint = f" (did you mean {guess[0]!r}?)" if guess else ""
     return f"{name!r} is unknown{hint}. Known: {', '.join(names) or 'none'}."

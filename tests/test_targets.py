@@ -42,6 +42,7 @@ def test_finds_the_target(query, expected):
         (Query("An [] mark."), "mark is empty"),
         (Query("Just [?!] marks."), "holds no word"),
         (Query("short", 2, 9), "no span"),
+        (Query("🙂 The bank closed.", 7, 11), "cut a word.*code points"),
         (Query("short", 2), "together"),
         (Query("two words", 0, 3, target="words"), "given twice"),
         (Query("They start.", target="art"), "not a word of the text"),
@@ -75,6 +76,7 @@ def test_narrowing_counts_words_not_spaces():
 
 @given(st.text(), st.text("abcñé", min_size=1, max_size=20), st.text())
 def test_offsets_come_back_unchanged(before, word, after):
+    before, after = before + "—", "\n" + after
     start, end = len(before), len(before + word)
     target = locate(Query(before + word + after, start, end))
     assert (target.text, target.start, target.end) == (word, start, end)

@@ -1,13 +1,14 @@
 """Run the int8 network on a window round the target."""
 
 import threading
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import numpy.typing as npt
 
-from swatkit import Passage
+from swatkit import Passage, Span
 
 DATA = Path(__file__).with_name("data") / "v1"
 CLASSES = ("n", "v", "a", "r", "name", "other")
@@ -29,7 +30,6 @@ class Sentence:
 
     def __init__(self) -> None:
         self.lock = threading.Lock()
-        self.pieces: Any = None
         self.states: list[Vector] | None = None
 
 
@@ -38,7 +38,15 @@ class Network:
         import onnxruntime
         from tokenizers import Tokenizer
 
-        self._tokenizer = Tokenizer.from_file(str(DATA / "tokenizer.json"))
+        tokenizer = Tokenizer.from_file(str(DATA / "tokenizer.json"))
+        self._opening, self._closing = tokenizer.encode("").ids
+
+        @lru_cache(2**15)  # no piece spans a space, and most runs between spaces recur
+        def split(run: str) -> tuple[list[int], list[Span]]:
+            encoded = tokenizer.encode(run, add_special_tokens=False)
+            return encoded.ids, encoded.offsets
+
+        self._split = split
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # the engine runs several sentences side by side
         # The graph is fused already, and the one fusion left (SkipLayerNormalization) is slower.
@@ -51,24 +59,14 @@ class Network:
 
     def read(self, passage: Passage, shared: Sentence | None = None) -> Impression:
         """One sentence at a time: int8 scales are set for each run, so a batch would blend them."""
-        if shared is not None:
+        ids, inside = self._pieces(passage)
+        if shared is not None and len(ids) <= WIDEST_WINDOW:
             with shared.lock:
-                if shared.pieces is None:
-                    shared.pieces = self._tokenizer.encode(passage.text)
-                    if len(shared.pieces) <= WIDEST_WINDOW + 2:
-                        shared.states = self.encode(shared.pieces.ids)
-        pieces = shared.pieces if shared else self._tokenizer.encode(passage.text)
-        inside = [
-            at
-            for at, (start, end) in enumerate(pieces.offsets[1:-1])
-            if start < passage.end and end > passage.start
-        ][: WINDOW // 2] or [0]
-        if shared and shared.states:
+                shared.states = shared.states or self.encode(ids)
             first, (states, whole) = 0, shared.states
         else:
-            opening, *ids, closing = pieces.ids
             first = max(0, min(inside[0] - (WINDOW - len(inside)) // 2, len(ids) - WINDOW))
-            states, whole = self.encode([opening, *ids[first : first + WINDOW], closing])
+            states, whole = self.encode(ids[first : first + WINDOW])
         shares = np.zeros(states.shape[:2], np.float32)
         shares[0, inside[0] - first + 1 : inside[-1] - first + 2] = 1 / len(inside)
         outputs = self._head.run(None, {"target": shares, "states": states, "whole": whole})
@@ -76,4 +74,24 @@ class Network:
 
     def encode(self, ids: list[int]) -> list[Vector]:
         """Each piece's state, and their mean: nearly all of the work."""
-        return list(self._body.run(None, {"ids": np.array([ids], np.int64)}))
+        return list(
+            self._body.run(
+                None, {"ids": np.array([[self._opening, *ids, self._closing]], np.int64)}
+            )
+        )
+
+    def _pieces(self, passage: Passage) -> tuple[list[int], list[int]]:
+        """The sentence's word pieces, and which of them are the target's."""
+        text = passage.text
+        first, last = text.rfind(" ", 0, passage.start) + 1, f"{text} ".find(" ", passage.end)
+        before, after = (
+            [piece for run in side.split() for piece in self._split(run)[0]]
+            for side in (text[:first], text[last:])
+        )
+        own, offsets = self._split(text[first:last])
+        inside = [
+            len(before) + at
+            for at, (start, end) in enumerate(offsets)
+            if first + start < passage.end and first + end > passage.start
+        ]
+        return before + own + after, inside[: WINDOW // 2] or [0]

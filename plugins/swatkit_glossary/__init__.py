@@ -1,5 +1,6 @@
 """A dictionary from a user's own table of terms."""
 
+import re
 import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -15,6 +16,7 @@ COLUMNS = {
     "pos": ("part of speech",),
 }
 
+SEPARATOR = re.compile(r" ?[;|] ?| ?, | / ")  # between translations in one cell
 NAMES = {
     "es": "spanish",
     "fr": "french",
@@ -79,6 +81,7 @@ def _rows(path: Path, encoding: str, to: str) -> Iterator[tuple[str, str, str | 
             source, target = (
                 " ".join(normalise(row[name]).split()) for name in ("source", "target")
             )
-            yield source, target, swatkit.part_of_speech(row.get("pos"))
+            for term in filter(None, SEPARATOR.split(target)):
+                yield source, term, swatkit.part_of_speech(row.get("pos"))
         except InputError as error:
             raise InputError(f"{path}, line {line}: {error}") from None

@@ -6,7 +6,7 @@ import numpy as np
 
 from swatkit_lexicon import wordnets
 from swatkit_lexicon.english import English
-from swatkit_lexicon.enriching import enriched
+from swatkit_lexicon.enriching import FIRST_OPINION, SECOND_OPINION, enriched
 from swatkit_lexicon.imported import CLOSED, installed_paths
 from swatkit_lexicon.record import Floats, Record
 from swatkit_lexicon.storage import DATA, SIGNAL_STEPS, UNPACKED, WORDNETS, unpacked
@@ -61,7 +61,7 @@ class Bilingual(English):
             links,
             self.senses(lemma, pos),
             lambda word: frequencies.get(word, UNKNOWN_ZIPF),
-            has_dictionary=to in self._tabled,
+            SECOND_OPINION if to in self._tabled else FIRST_OPINION,
         )
 
     def english_for(self, lemma: str, language: str) -> list[str]:

@@ -1,19 +1,27 @@
 """Merge what installed lexicons say of a headword into its record."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from swatkit_lexicon.imported import Kind, Link
-from swatkit_lexicon.record import Record, affinity, priors_of, shares
+from swatkit_lexicon.record import Floats, Record, affinity, priors_of, shares
 from swatkit_lexicon.storage import SIGNALS
 
-# By kind: the share of a sense that a link claims, and how far it favours the word in every sense.
-CLAIM = np.array([0.4, 0.2, 1.0, 0.005])
-FAVOUR = np.array([0.15, 0.35, 0.6, 0.0])
-DIRECT = 0.9
-SECOND_OPINION = 0.05  # of a claim, where the shipped record already draws on a dictionary
-UNPLACED = 0.3  # what a link for no sense in particular counts in each
+
+class Trust(NamedTuple):
+    """For each Kind of link: the share of a sense that it claims, and its word's gain in all."""
+
+    claim: Floats
+    favour: Floats
+
+
+FIRST_OPINION = Trust(np.array([0.4, 0.1, 2, 0.005]), np.array([0.25, 0.6, 0.6, 0]))
+# Where the shipped record draws on a dictionary already, another mostly confirms its words.
+SECOND_OPINION = Trust(np.array([0.005, 0.002, 0.1, 0.0002]), np.array([0.6, 0.6, 0.5, 0]))
+DIRECT = 0.9  # the weight of a dictionary's first equivalent, nearly
+UNPLACED = 0.15  # what a link for no sense in particular counts in each
 
 
 def enriched(
@@ -21,7 +29,7 @@ def enriched(
     links: Sequence[Link],
     senses: Mapping[int, float],
     zipf_of: Callable[[str], float],
-    has_dictionary: bool,
+    trust: Trust,
 ) -> Record:
     known = record.lemmas if record else ()
     lemmas = list(dict.fromkeys([*known, *(link.other for link in links)]))
@@ -50,11 +58,10 @@ def enriched(
     # A link for no sense in particular goes mostly where the word already belongs.
     home = (by_sense + 0.01) / (by_sense.max(0, initial=0) + 0.01)
     unplaced = np.maximum(overall - placed.sum(1), 0)[:, None] * home * UNPLACED
-    room = affinity(zipf) * (SECOND_OPINION if has_dictionary else 1)
-    claims = np.tensordot(CLAIM, placed + unplaced, 1) * room
-    favour = np.exp(FAVOUR @ np.sqrt(np.minimum(overall, 4)))
+    claims = np.tensordot(trust.claim, placed + unplaced, 1) * affinity(zipf)
+    favour = np.exp(trust.favour @ np.sqrt(np.minimum(overall, 4)))
     by_sense = shares((by_sense + claims) * favour)
-    weights = shares((weights + UNPLACED * CLAIM @ overall * room) * favour)
+    weights = shares((weights + UNPLACED * trust.claim @ overall * affinity(zipf)) * favour)
     if rows:
         weights = (weights + priors_of(senses) @ by_sense) / 2
     return Record.ordered(lemmas, weights, is_direct, zipf, signals, by_sense)

@@ -34,7 +34,7 @@ class Inflector:
         ]
 
     def _find(self, lemma: str, pos: str, inflection: str | None) -> Form:
-        head, *rest = lemma.split()
+        head, *rest = lemma.split() or [""]
         if not (head.isalpha() and head.islower()):
             return Form(lemma)
         if pos == "v":

@@ -61,7 +61,11 @@ class Fusion:
     async def answer(self, job: Job) -> Answer:
         weights = self._weights.get(job.to) or self._weights[""]
         analysis = await job.analyse()
-        found, alignments = await gather(job, analysis, readings_of(analysis))
+        likely = readings_of(analysis)
+        found, alignments = await gather(job, analysis, likely)
+        if not found and likely[0].is_phrase:  # a phrase that this language's dictionary lacks
+            words = [reading for reading in analysis.readings if not reading.is_phrase]
+            found, alignments = await gather(job, analysis, words[:1] or likely)
         rankings = [rank(evidence, weights.weights) for evidence in found]
         coverage, note = weights.coverage, None
         if analysis.is_name:

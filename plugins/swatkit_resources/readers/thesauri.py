@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from swatkit import InputError
 from swatkit.files import read_lines
 from swatkit_resources.readers.source import PARTS_OF_SPEECH, Meaning, Request, Source
 
@@ -14,6 +15,8 @@ def mythes(request: Request) -> Source:
     if request.path.suffix == ".idx":
         request = replace(request, paths=[request.path.with_suffix(".dat")])
     declared = next(read_lines(request.path, "latin-1"), "").removeprefix("ï»¿").strip()
+    if not (request.encoding or re.fullmatch(r"(?i)(?:utf|iso|koi|cp|windows)[\w-]+", declared)):
+        raise InputError(f"{request.path}, line 1: a MyThes file starts with its encoding")
     request = replace(request, encoding=request.encoding or declared)
     named = re.match(r"th_([a-z]{2,3})[_.]", request.path.name)
     language = request.language or (named[1] if named else "en")
