@@ -8,6 +8,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -66,7 +67,7 @@ def encoder_rate(queries: list[Query]) -> float:
 
 async def through_python(system: str, queries: list[Query], one_by_one: bool = False) -> float:
     """Items a second or, one by one, the median in milliseconds. The engine is new but open."""
-    config = {"translators": {"apertium": {}}} if system == "swat-s" else {}
+    config: dict[str, Any] = {"translators": {"apertium": {}}} if system == "swat-s" else {}
     async with swatkit.Engine(system, config=config) as engine:
         await engine.substitute(SENTENCE)
         times = [time.perf_counter()]
@@ -100,9 +101,7 @@ def main(systems: tuple[str, ...]) -> None:
         path = Path(os.environ["SWATKIT_HOME"], "queries.jsonl")
         for system in systems or SIZES:
             options = [f"--system={system}", *["--translator=apertium"] * (system == "swat-s")]
-            cold, megabytes = statistics.median(
-                program("run", SENTENCE, *options) for _ in range(3)
-            )
+            cold, megabytes = sorted(program("run", SENTENCE, *options) for _ in range(3))[1]
             some = news_queries(SIZES[system][0] // 4)
             warm = through_python(system, some, True), through_http(options, some, True)
             row(

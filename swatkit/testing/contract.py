@@ -81,7 +81,7 @@ async def _check_answers(handle: Handle, requests: list[Any]) -> None:
         return [msgspec.to_builtins(answer, enc_hook=_plain) for answer in answers]
 
     # Batches come first: answers remembered from single calls could hide a wrong order.
-    asked = []
+    asked: list[tuple[int, Any]] = []
     for _, same in groupby(range(len(requests)), lambda at: language_pair(requests[at])):
         places = list(same)
         for order in places, places[::-1]:

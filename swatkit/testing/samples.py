@@ -52,7 +52,7 @@ def sample_requests(kind: str) -> Sequence[Any]:
             "inflectors": Slot(candidates, pos, "plural" if pos == "n" else "gerund", "es"),
         }
         samples.append(requests[kind])
-    others = {
+    others: dict[str, list[Any]] = {
         "dictionaries": [Word("perro", None, "es", "en")],
         "lemmatisers": [Word("perros", None, "es"), Word("corren", None, "es")],
         "ngrams": [Gap(("el",), ("duerme",), ("perro", "gran perro"), "es")],
