@@ -54,9 +54,7 @@ def glossing() -> None:
         engine.gloss("A first word.")
         began = time.perf_counter()
         words = len(engine.gloss(text))
-        print(
-            f"\nGlossing: {words / (time.perf_counter() - began):,.0f} words a second."
-        )
+        print(f"\nGlossing: {words / (time.perf_counter() - began):,.0f} words a second.")
 
 
 def main() -> None:

@@ -9,10 +9,11 @@ from itertools import islice
 from typing import Any, Self
 
 from swatkit.config import Table
-from swatkit.engine import BURST, IN_FLIGHT, Engine, Input
+from swatkit.engine import Engine, Input
 from swatkit.errors import InputError
 from swatkit.query import Query
 from swatkit.results import Result
+from swatkit.runtime.ordering import BURST, IN_FLIGHT
 
 
 class BlockingEngine:

@@ -16,9 +16,10 @@ from msgspec.structs import replace
 
 from swatkit.blocking import BlockingEngine
 from swatkit.config import Config
-from swatkit.engine import Engine, Input, as_async
+from swatkit.engine import Engine, Input
 from swatkit.errors import ConfigError, SwatkitError, describe
 from swatkit.results import Result
+from swatkit.runtime.ordering import as_async
 
 CHUNK = 256  # queries in a task
 TASKS_PER_WORKER = 3

@@ -12,6 +12,7 @@ import msgspec
 from swatkit.errors import ConfigError
 from swatkit.kinds import KINDS
 from swatkit.registry import unknown
+from swatkit.values import DEFAULT_LANGUAGE
 
 LONGEST_CONFIG = 100_000  # characters
 Table = Mapping[str, Any]
@@ -36,7 +37,7 @@ class _TopLevel(msgspec.Struct, frozen=True):
     """The keys that stand above the first table."""
 
     system: str = "fusion"
-    to: str = "es"
+    to: str = DEFAULT_LANGUAGE
     cache_megabytes: Positive = 256
 
 

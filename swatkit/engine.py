@@ -2,11 +2,11 @@
 
 import asyncio
 import os
-from collections.abc import AsyncGenerator, AsyncIterable, Callable, Coroutine, Iterable
+from collections.abc import AsyncGenerator, AsyncIterable, Iterable
 from contextlib import aclosing
 from functools import partial
 from importlib.metadata import version
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 import anyio
 import msgspec
@@ -19,6 +19,7 @@ from swatkit.job import Job
 from swatkit.query import Query, Unreadable, check_text, locate, part_of_speech
 from swatkit.remote.network import Network
 from swatkit.results import Result
+from swatkit.runtime.ordering import Tasks, in_order
 from swatkit.runtime.workshop import Workshop, open_workshop
 from swatkit.values import Analysis, SharedSentence
 
@@ -26,11 +27,7 @@ if TYPE_CHECKING:
     import aiohttp
 
 Input = Query | Unreadable | str | Table
-Settle = Callable[[Input], Coroutine[Any, Any, Result]]
 Sentences = dict[str, SharedSentence] | None
-T = TypeVar("T")
-IN_FLIGHT = 256  # queries that a stream reads ahead
-BURST = 32  # queries started before the loop gets a turn
 
 
 class Engine:
@@ -65,7 +62,7 @@ class Engine:
         self._session = session
         self._workshop: Workshop | None = None
         self._host: asyncio.Task[None] | None = None
-        self._tasks: set[asyncio.Task[Any]] = set()
+        self._tasks = Tasks(self._open)
 
     async def __aenter__(self) -> Self:
         if self._host:
@@ -89,11 +86,11 @@ class Engine:
         host, self._host, self._workshop = self._host, None, None
         if host is None:
             return
-        for task in self._tasks:
+        for task in self._tasks.running:
             task.cancel()
         self._closing.set()
         with anyio.CancelScope(shield=True):
-            await asyncio.wait([host, *self._tasks])
+            await asyncio.wait([host, *self._tasks.running])
         if not self._scope.cancel_called:
             host.result()
 
@@ -142,7 +139,7 @@ class Engine:
         Raises InputError for a query without a clear target.
         """
         self._open()
-        answering = self._spawn(self._answer(_as_query(query, fields)))
+        answering = self._tasks.spawn(self._answer(_as_query(query, fields)))
         try:
             return await answering
         except asyncio.CancelledError:
@@ -157,7 +154,7 @@ class Engine:
         """Answer many queries, in order. One that fails gives a Result with an `error`."""
         if isinstance(queries, str):
             raise InputError("stream() takes many queries; for one, use substitute()")
-        return self._in_order(queries, self._settle)
+        return in_order(queries, self._settle, self._tasks)
 
     async def gloss(self, text: str, to: str | None = None, top: int | None = None) -> list[Result]:
         """A result for each content word of a passage, in order. Brackets in it are just text."""
@@ -165,47 +162,9 @@ class Engine:
         asked = _as_query(text, {"to": to and self._open().checked_language(to), "top": top})
         sentences: dict[str, SharedSentence] = {}
         queries = (replace(asked, start=start, end=end) for start, end in content_words(text))
-        async with aclosing(
-            self._in_order(queries, partial(self._settle, sentences=sentences))
-        ) as results:
+        settle = partial(self._settle, sentences=sentences)
+        async with aclosing(in_order(queries, settle, self._tasks)) as results:
             return [result async for result in results]
-
-    async def _in_order(
-        self, queries: Iterable[Input] | AsyncIterable[Input], settle: Settle
-    ) -> AsyncGenerator[Result, None]:
-        self._open()
-        started: asyncio.Queue[asyncio.Task[Result] | None] = asyncio.Queue()
-        room = asyncio.Semaphore(IN_FLIGHT)
-        feeding = self._spawn(self._feed(queries, settle, started, room))
-        feeding.add_done_callback(lambda _: started.put_nowait(None))
-        try:
-            while answering := await started.get():
-                self._open()
-                yield await answering
-                room.release()
-            self._open()
-            feeding.result()
-        finally:
-            left = [feeding, *filter(None, (started.get_nowait() for _ in range(started.qsize())))]
-            for task in left:
-                task.cancel()
-            with anyio.CancelScope(shield=True):
-                await asyncio.wait(left)
-
-    async def _feed(
-        self,
-        queries: Iterable[Input] | AsyncIterable[Input],
-        settle: Settle,
-        started: asyncio.Queue[asyncio.Task[Result] | None],
-        room: asyncio.Semaphore,
-    ) -> None:
-        count = 0
-        async for query in as_async(queries):
-            await room.acquire()
-            started.put_nowait(self._spawn(settle(query)))
-            count += 1
-            if count % BURST == 0:
-                await asyncio.sleep(0)
 
     async def _settle(self, given: Input, sentences: Sentences = None) -> Result:
         try:
@@ -248,12 +207,6 @@ class Engine:
             failures=tuple(job.failures[label] for label in sorted(job.failures)),
         )
 
-    def _spawn(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-        return task
-
     def _open(self) -> Workshop:
         if self._workshop is None:
             raise SwatkitError(
@@ -276,11 +229,3 @@ def _as_query(given: Input, fields: Table) -> Query:
         return msgspec.convert({**known, **fields}, Query, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(str(error)) from None
-
-
-def as_async(queries: Iterable[Input] | AsyncIterable[Input]) -> AsyncIterable[Input]:
-    async def awaited(plain: Iterable[Input]) -> AsyncGenerator[Input, None]:
-        for query in plain:
-            yield query
-
-    return queries if isinstance(queries, AsyncIterable) else awaited(queries)

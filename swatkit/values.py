@@ -7,6 +7,7 @@ import msgspec
 
 Span = tuple[int, int]
 LONGEST_NGRAM = 5
+DEFAULT_LANGUAGE = "es"
 
 
 class Passage(msgspec.Struct, frozen=True, gc=False):
@@ -90,7 +91,7 @@ class Word(msgspec.Struct, frozen=True, gc=False):
     text: str
     pos: str | None = None
     language: str = "en"
-    to: str = ""
+    to: str = DEFAULT_LANGUAGE
 
 
 class Entry(msgspec.Struct, frozen=True, gc=False):

@@ -1,6 +1,7 @@
 """The hub models, pinned to a commit each. Nothing here imports PyTorch until it must."""
 
-import sys
+import logging
+from contextlib import nullcontext
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from swatkit_large.hub import HubEncoder
 
 FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+NOTICES = logging.getLogger("swatkit.large")
 DATA = Path(__file__).with_name("data")
 
 
@@ -29,13 +31,15 @@ class HubModel:
     def fetch(self, offline: bool = False) -> str:
         """The model's folder in the Hugging Face cache, downloading what is not there."""
         from huggingface_hub import hf_hub_download, try_to_load_from_cache
+        from huggingface_hub.utils.tqdm import disable_progress_bars
 
         paths = [try_to_load_from_cache(self.name, file, revision=self.revision) for file in FILES]
         if not all(isinstance(path, str) for path in paths):
             if offline:
                 raise ConfigError(f"{self.name} has not been downloaded, and this run is offline")
-            print(f"Downloading {self.name} ({self.megabytes:,} MB), once.", file=sys.stderr)
-            paths = [hf_hub_download(self.name, file, revision=self.revision) for file in FILES]
+            NOTICES.info("Downloading %s (%s MB), once.", self.name, f"{self.megabytes:,}")
+            with nullcontext() if NOTICES.isEnabledFor(logging.INFO) else disable_progress_bars():
+                paths = [hf_hub_download(self.name, f, revision=self.revision) for f in FILES]
         return str(Path(str(paths[0])).parent)
 
     def load(self, offline: bool, **settings: Any) -> "HubEncoder":

@@ -1,12 +1,11 @@
 """A sequence-to-sequence model from the hub, or from a folder, as a translator."""
 
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from swatkit import ComponentError, Limits, Message
-from swatkit_large.models import require_extra
+from swatkit_large.models import NOTICES, require_extra
 
 
 class Translator:
@@ -52,7 +51,7 @@ class Translator:
                     try_to_load_from_cache(name, "config.json"), str
                 )
                 if not (is_here or self._offline):
-                    print(f"Downloading {name}, once.", file=sys.stderr)
+                    NOTICES.info("Downloading %s, once.", name)
                 with quietly():
                     tokenizer, network = (
                         kind.from_pretrained(name, local_files_only=self._offline)

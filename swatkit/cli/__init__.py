@@ -1,11 +1,14 @@
 """The `swatkit` program. Its commands, the built-in ones too, come from plugins."""
 
 import gc
+import logging
 import os
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from types import FrameType
 from typing import Any
 
 import click
@@ -91,12 +94,22 @@ def main() -> None:
     """
 
 
+def _interrupt(_: int, frame: FrameType | None) -> None:
+    """`kill` cleans up as Ctrl-C does, even in a background job, which ignores Ctrl-C."""
+    handler = signal.getsignal(signal.SIGINT)
+    (handler if callable(handler) else signal.default_int_handler)(signal.SIGINT, frame)
+
+
 def start() -> None:
     """The program, with the settings that only the owner of a process may make."""
     # Our matrices are tiny, and a thread pool for them only slows the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A run makes many small objects and few cycles; collecting less often saves a tenth of it.
     gc.set_threshold(50_000)
+    signal.signal(signal.SIGTERM, _interrupt)
+    notices = logging.getLogger("swatkit")
+    notices.addHandler(logging.StreamHandler())
+    notices.setLevel(logging.INFO)
     try:
         main(prog_name="swatkit")
     finally:

@@ -1,10 +1,9 @@
 """Run queries through an engine for a command: progress, complaints and the exit status."""
 
-import signal
 import sys
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, aclosing, contextmanager
+from contextlib import ExitStack, aclosing
 from pathlib import Path
 from typing import Any
 
@@ -89,7 +88,6 @@ class Session:
 
                 total = len(items) if isinstance(items, list) else None
                 bar = stack.enter_context(tqdm(total=total, unit=" items", leave=False, delay=0.5))
-            stack.enter_context(_terminated_like_interrupted())
             anyio.run(self._run, items, take, opened, bar)
         if not self.tally.count:
             raise InputError("the input has no queries")
@@ -159,16 +157,6 @@ class Session:
             complain(f"{tally.errors} of {tally.count} items could not be answered.")
         sys.stdout.flush()
         return bool(tally.errors or tally.failures)
-
-
-@contextmanager
-def _terminated_like_interrupted() -> Iterator[None]:
-    """So that `kill` too removes the unfinished output and ends the subprocesses."""
-    before = signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, before)
 
 
 async def _in_thread(queries: Iterator[Item]) -> AsyncIterator[Item]:

@@ -30,7 +30,11 @@ async def run_server(
                 try:
                     await site.start()
                 except OSError as error:
-                    reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+                    reason = (
+                        os.strerror(error.errno)
+                        if error.errno and error.errno > 0
+                        else error.strerror
+                    )
                     raise ConfigError(f"cannot listen on {door.host}:{port}: {reason}") from None
                 host = f"[{door.host}]" if ":" in door.host else door.host
                 announce(f"http://{host}:{runner.addresses[0][1]}")

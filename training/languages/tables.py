@@ -73,7 +73,7 @@ class Compiler:
         return {word: strengths[word] / storage.STRONGEST for word in best}
 
     def of_headword(self, headword: Headword, spanish: Strengths) -> Strengths:
-        """What translators chose for it and, if its senses have no words, what its Spanish leads to."""
+        """What translators chose for it, and what any Spanish that is given leads to."""
         pos, counts = headword[1], self.counted.by_headword.get(headword, {})
         counts = {w: c for w, c in counts.items() if c > 1 and (not pos or self._is_a(w, pos))}
         pull = {
