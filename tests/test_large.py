@@ -6,6 +6,7 @@ import pytest
 
 import swatkit
 from swatkit import Bitext, Message, Passage
+from swatkit_large import models
 from toys import check_built_in, lemmas
 
 with_models = pytest.mark.skipif(
@@ -73,11 +74,17 @@ def test_a_hub_translator():
     "label", ["analysers.senses", "analysers.roberta", "rankers.labse", "aligners.embedding"]
 )
 async def test_the_contract(label):
+    for model in models.MPNET, models.ROBERTA, models.LABSE:
+        model.fetch()  # first, since the hub's client keeps its connection
     await check_built_in(*label.split("."))
 
 
 @with_models
 async def test_the_translators_contract():
-    options = {"model": "google-t5/t5-small", "prompt": "translate English to German: "}
+    from huggingface_hub import hf_hub_download
+
+    files = "config.json", "generation_config.json", "model.safetensors", "tokenizer.json"
+    paths = [hf_hub_download("google-t5/t5-small", file) for file in files]
+    options = {"model": os.path.dirname(paths[0]), "prompt": "translate English to German: "}
     requests = [Message(text, "en", "de") for text in ("The dog sleeps.", "We sold the house.")]
     await check_built_in("translators", "hub", options, requests)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Self
 
 import numpy as np
 
@@ -30,6 +31,12 @@ class Ranker:
         self._of_class = lru_cache(None)(lambda to, pos: self._vectors[to].of_class(pos))
         with np.load(DATA / "heads-v1.npz") as heads:
             self._centre, self._axes = heads["centre"], heads["axes"].astype(np.float32)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._vectors.clear()  # a mapped file closes with its last array
 
     def rank_batch(self, choices: Sequence[Choice]) -> list[Scores]:
         return [self._rank(choice) for choice in choices]
