@@ -131,3 +131,11 @@ def test_answer_files():
     assert Writer("best").format(result) == "give_up.v 3 :: a;b\n"
     assert Writer("oot").format(result) == "give_up.v 3 ::: a;b;c;d;e;f;g\n"
     assert Writer("oof", key_suffix=".es").format(result) == "give_up.v.es 3 ::: a;b;c;d;e\n"
+
+
+def test_a_head_that_is_closed_outside_its_context(tmp_path):
+    (tmp_path / "a.xml").write_text(
+        "<instance><context><head><context/></head></context></instance>"
+    )
+    (item,) = read_queries(tmp_path / "a.xml")
+    assert "no <head>" in item.error

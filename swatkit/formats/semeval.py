@@ -102,7 +102,7 @@ class _Reader:
 
     def _instance(self) -> Query | Unreadable:
         its_id = self._id or None
-        if not self._heads:
+        if len(self._heads) < 2:
             return Unreadable(its_id, "the instance has no <head>")
         lemma, pos = split_lexelt(self._lexelt)
         start, end = self._heads[:2]
