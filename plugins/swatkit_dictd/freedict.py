@@ -34,7 +34,7 @@ def parse(text: str) -> Article | None:
     for line in lines:
         numbered = NUMBERED.fullmatch(line)
         if numbered or not meanings:
-            words = re.sub(r" \d+\.$|<[^>]*>", "", numbered[1] if numbered else line)
+            words = re.sub(r" \d+\.$|<[^<>]*>", "", numbered[1] if numbered else line)
             meanings.append(([word.strip() for word in words.split(",") if word.strip()], []))
         elif not re.fullmatch(r"\s*(\d+\.)?", line):
             meanings[-1][1].append(re.sub(r"^\(.*?\) ", "", line))

@@ -24,10 +24,10 @@ SUFFIXES = {".tmx": "tmx", ".index": "dictd", ".dict": "dictd", ".dz": "dictd", 
 LINES = {
     "wiktextract": r'\{\s*".*',
     "omw": r"\d{8}-[nvasr]\t.*",
-    "wiktionary": r".+ \{.*::.*",
+    "wiktionary": r"[^{]+\{.*::.*",
     "mythes": r"[^|]+\|\d+|[^|]*\|.+",
     "parallel": r"[^\t]+\t[^\t]+(?:\t.*)?",
-    "moby": r"[^,]{1,40}(?:, ?[^,]{1,40})*,[^,]{0,40}[^,.!?],?",
+    "moby": r"(?:[^,]{1,40},)+[^,]{0,40}[^,.!?],?",
 }
 
 
