@@ -87,8 +87,11 @@ class ClusterEngine(Engine):
         return replace(self.config, tables=tables)
 
     async def _wait_for_workers(self) -> int:
-        await self._client.wait_for_workers(1, timeout=PATIENCE)
-        return len(await self._client.nthreads()) or 1
+        try:
+            await self._client.wait_for_workers(1, timeout=PATIENCE)
+            return len(await self._client.nthreads()) or 1
+        except OSError as error:
+            raise SwatkitError(f"the cluster at {self._address}: {describe(error)}") from error
 
     async def _outcome(self, task: Any) -> list[Result]:
         """Dask runs a lost task again elsewhere, but would wait for ever if no worker were left."""
