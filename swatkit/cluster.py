@@ -38,7 +38,8 @@ class ClusterEngine(Engine):
 
     async def __aenter__(self) -> Self:
         await super().__aenter__()
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we report what matters
+        for name in "distributed", "distributed.client":  # each has a level of its own
+            logging.getLogger(name).setLevel(logging.CRITICAL)  # we report what matters
         try:
             client = Client(
                 self._address, asynchronous=True, timeout=PATIENCE, set_as_default=False

@@ -48,9 +48,13 @@ def test_a_resumed_run_ends_as_an_unbroken_one(program, sent):
     assert Path("out.csv").read_text() == "old"
     with Path("out.csv.partial").open("a") as partial:
         partial.write("a torn li")
+    # A mark in what is done already shows that it is kept, not made again.
+    with Path("out.csv.partial").open("r+") as partial:
+        partial.write("ID")
     resumed, whole = program(*RUN, "-o", "out.csv", "--resume"), program(*RUN, "-o", "whole.csv")
-    assert Path("out.csv").read_bytes() == Path("whole.csv").read_bytes()
-    assert (resumed.returncode, resumed.stderr) == (1, whole.stderr.splitlines(True)[-1])
+    assert Path("out.csv").read_bytes() == b"ID" + Path("whole.csv").read_bytes()[2:]
+    assert (resumed.returncode, whole.returncode) == (1, 1)
+    assert resumed.stderr.endswith("4000 of 12000 items could not be answered.\n")
     assert sorted(map(str, Path().glob("out*"))) == ["out.csv"]
 
 

@@ -19,9 +19,12 @@ def dictionary(
     installed: bool = True,
 ) -> "Shipped | Imported":
     """The shipped dictionary with the installed data, or else the imported lexicon at `path`."""
-    if path and (found := Imported([path], "dictionary", "memory")).is_idle:
+    if path is None:
+        return Shipped(near_synonyms, least_share, installed)
+    imported = Imported([path], "dictionary", "memory")
+    if imported.is_idle:
         raise ConfigError(f"{path} is a thesaurus: name it under [thesauri.NAME]")
-    return found if path else Shipped(near_synonyms, least_share, installed)
+    return imported
 
 
 def memories() -> "Imported":
