@@ -55,6 +55,13 @@ assert state() == before
     assert (outcome.returncode, outcome.stdout, outcome.stderr) == (0, "", "")
 
 
+def test_a_run_starts_no_telemetry_and_writes_nothing_at_home(program, tmp_path):
+    """With its telemetry on, ONNX Runtime keeps a device id and a queue of events there."""
+    (home := tmp_path / "user").mkdir()
+    assert program("run", "The [coach] left.", env={"HOME": str(home)}).returncode == 0
+    assert list(home.rglob("*")) == []
+
+
 def test_the_package_is_typed():
     assert (files("swatkit") / "py.typed").is_file()
 

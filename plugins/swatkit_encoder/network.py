@@ -1,6 +1,9 @@
 """Run the int8 network on a window round the target."""
 
+import os
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +17,7 @@ DATA = Path(__file__).with_name("data") / "v1"
 CLASSES = ("n", "v", "a", "r", "name", "other")
 WINDOW = 38  # word pieces read for a lone target
 WIDEST_WINDOW = 126  # and of a sentence whose targets share one pass
+NO_TELEMETRY = "ORT_DISABLE_TELEMETRY"
 Vector = npt.NDArray[np.float32]
 
 
@@ -33,7 +37,20 @@ class Sentence:
         self.states: list[Vector] | None = None
 
 
+@contextmanager
+def _without_telemetry() -> Iterator[None]:
+    """Unless told so before it starts, ONNX Runtime makes a device id and reports to its makers."""
+    is_ours = NO_TELEMETRY not in os.environ
+    os.environ.setdefault(NO_TELEMETRY, "1")
+    try:
+        yield
+    finally:
+        if is_ours:
+            os.environ.pop(NO_TELEMETRY, None)
+
+
 class Network:
+    @_without_telemetry()
     def __init__(self) -> None:
         import onnxruntime
         from tokenizers import Tokenizer
