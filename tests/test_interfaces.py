@@ -1,5 +1,6 @@
 """Inputs that break tools of this kind: each gives one right result, by CLI, Python and HTTP."""
 
+import asyncio
 import json
 import resource
 import subprocess
@@ -12,6 +13,7 @@ from urllib.request import urlopen
 import pytest
 
 from daemons import serving
+from swatkit.testing import fake_service
 
 PAGES = "Interest rates rose and loans fell. " * 500
 CASES = [
@@ -117,3 +119,36 @@ def test_input_past_a_limit_is_refused_under_a_memory_cap(name, make, cause):
         assert cause in run.stderr.readline()
         run.kill()
     Path(name).unlink()
+
+
+@pytest.mark.parametrize("interface", ["cli", "http"])
+async def test_what_a_service_gets_and_gives_back(interface, program):
+    replies = {
+        'R&D <b> "dog" ran': 'I+D <b> "perro" corrió',
+        "The dog is echoed.": "The dog is echoed.",
+        "The dog is lost.": "",
+        "The dog is dropped.": "No queda nada.",
+    }
+    records = [{"text": text, "target": "dog", "explain": True} for text in replies]
+    Path("in.jsonl").write_text("\n".join(map(json.dumps, records)))  # noqa: ASYNC240
+
+    def ask():
+        if interface == "http":
+            with serving("--config=c.toml") as (_, url):
+                return posted(f"{url}/v1/batch", {"queries": records, "explain": True})["results"]
+        outcome = program("run", "in.jsonl", "--config=c.toml", "--format=jsonl", "--explain")
+        assert outcome.returncode == 1
+        return list(map(json.loads, outcome.stdout.splitlines()))
+
+    async with fake_service(lambda r: {"translatedText": [replies[q] for q in r["q"]]}) as service:
+        config = f'[translators.libretranslate]\nurl = "{service.url}"'
+        Path("c.toml").write_text(config)  # noqa: ASYNC240
+        marked, echoed, lost, dropped = await asyncio.to_thread(ask)
+        service.requests.clear()
+        await asyncio.to_thread(ask)
+    assert marked["alignments"][0]["passage"]["text"] == 'I+D <b> "perro" corrió'
+    assert "untranslated" in echoed["failures"][0]["error"]
+    assert "empty" in lost["failures"][0]["error"]
+    assert ("failures" in dropped, dropped["substitutes"][0]["lemma"]) == (False, "perro")
+    asked_again = {text for request in service.requests for text in request["q"]}
+    assert asked_again == {"The dog is echoed.", "The dog is lost."}
