@@ -3,8 +3,24 @@
 import re
 import unicodedata
 
-__all__ = ["TOKEN", "fold_accents", "normalise", "rough_stem", "sentence_around", "tokens"]
+__all__ = [
+    "LANGUAGE_NAMES",
+    "TOKEN",
+    "fold_accents",
+    "normalise",
+    "rough_stem",
+    "sentence_around",
+    "tokens",
+]
 
+LANGUAGE_NAMES = {
+    "es": "spanish",
+    "fr": "french",
+    "it": "italian",
+    "de": "german",
+    "nl": "dutch",
+    "pt": "portuguese",
+}
 LETTER = r"[\w\u0300-\u036f]"
 TOKEN = re.compile(
     rf"{LETTER}+(?=n't\b)|n't\b|'(?:s|re|ve|ll|d|m)\b|{LETTER}+(?:-{LETTER}+)*|\S", re.IGNORECASE

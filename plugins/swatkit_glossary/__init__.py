@@ -9,7 +9,7 @@ from typing import Literal
 import swatkit
 from swatkit import Entry, InputError, Word
 from swatkit.files import read_lines, read_table
-from swatkit.text import normalise
+from swatkit.text import LANGUAGE_NAMES, normalise
 
 COLUMNS = {
     "source": ("english", "en"),
@@ -17,14 +17,6 @@ COLUMNS = {
 }
 
 SEPARATOR = re.compile(r" ?[;|] ?| ?, | / ")  # between translations in one cell
-NAMES = {
-    "es": "spanish",
-    "fr": "french",
-    "it": "italian",
-    "de": "german",
-    "nl": "dutch",
-    "pt": "portuguese",
-}
 
 
 @swatkit.hookimpl
@@ -69,7 +61,7 @@ class Glossary:
 
 
 def _rows(path: Path, encoding: str, to: str) -> Iterator[tuple[str, str, str | None]]:
-    columns = COLUMNS | {"target": ("translation", to, NAMES.get(to, to))}
+    columns = COLUMNS | {"target": ("translation", to, LANGUAGE_NAMES.get(to, to))}
     for line, row in read_table(
         read_lines(path, encoding), columns, ["source", "target"], str(path)
     ):

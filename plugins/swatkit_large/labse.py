@@ -1,14 +1,12 @@
 """LaBSE as a ranker: the target against each candidate, alone and swapped into the sentence."""
 
-from collections.abc import Sequence
 from functools import lru_cache
-from typing import Self
 
 import numpy as np
 
 from swatkit import Choice, Limits, Passage, Scores
+from swatkit_encoder import ranker
 from swatkit_encoder.network import Vector
-from swatkit_encoder.vectors import LemmaVectors
 from swatkit_large.models import DATA, LABSE
 
 LAYERS = (6, 8)  # those of the shipped lemma vectors
@@ -17,7 +15,7 @@ NEAREST = 15
 SWAPPED = 12  # of the first candidates, and as many of those that fit best
 
 
-class Ranker:
+class Ranker(ranker.Ranker):
     """LaBSE's fit for each candidate. It also proposes the lemmas nearest to the target."""
 
     limits = Limits(batch_size=4)
@@ -25,21 +23,12 @@ class Ranker:
     version = LABSE.revision[:8]
 
     def __init__(self, offline: bool, swap: bool = True, nearest: int = NEAREST) -> None:
+        super().__init__()
         self._model = LABSE.load(offline, depth=SWAP_LAYER)
         self._swaps, self._nearest = swap, nearest
-        self._vectors = {language: LemmaVectors(language) for language in LemmaVectors.languages()}
         self._of_class = lru_cache(None)(lambda to, pos: self._vectors[to].of_class(pos))
         with np.load(DATA / "heads-v1.npz") as heads:
             self._centre, self._axes = heads["centre"], heads["axes"].astype(np.float32)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._vectors.clear()  # a mapped file closes with its last array
-
-    def rank_batch(self, choices: Sequence[Choice]) -> list[Scores]:
-        return [self._rank(choice) for choice in choices]
 
     def _rank(self, choice: Choice) -> Scores:
         if choice.to not in self._vectors:

@@ -32,8 +32,8 @@ class Thesaurus(English):
     def _find(self, word: Word) -> list[str]:
         found = self._in_wordnet(word) if self._has_wordnet and word.language == "en" else []
         for lexicon in self._imported:
-            links = lexicon.links(word.text.lower(), word.pos)
             if lexicon.about.language == word.language:
+                links = lexicon.links(word.text.lower(), word.pos)
                 found += [link.other for link in sorted(links, key=lambda link: -link.weight)]
         return [lemma for lemma in dict.fromkeys(found) if lemma != word.text]
 

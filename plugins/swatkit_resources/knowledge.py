@@ -16,10 +16,6 @@ class Knowledge(Bilingual):
         self.to, self._encoder = to, Analyser()
         self.translations = lru_cache(1024)(self._translations)
 
-    @property
-    def vocabulary_words(self) -> dict[str, float]:
-        return self.frequencies(self.to)
-
     def _translations(self, word: str) -> dict[str, list[str]]:
         """Each shipped translation, with the parts of speech for which it is one."""
         found: dict[str, list[str]] = {}

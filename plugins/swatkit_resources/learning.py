@@ -44,7 +44,7 @@ def learnt(segments: Iterable[Segment], known: Knowledge, request: Request) -> I
         lemma, listed = their_lemma.of(spellings[form]), dictionary[ones[number]]
         # Out of context, the noun "cuenta" is taken for a form of the verb "contar".
         plain = spellings[form].lower()
-        if plain in listed or (lemma not in listed and plain in known.vocabulary_words):
+        if plain in listed or (lemma not in listed and plain in known.frequencies(known.to)):
             lemma = plain
         counts.setdefault(ones[number], Counter())[lemma] += count
     for word, own in counts.items():

@@ -39,8 +39,7 @@ class Gold:
 
     def __init__(self, entries: Iterable[tuple[Key, list[tuple[str, int]]]]) -> None:
         self.items: dict[Key, Item] = {}
-        self.has_languages = False  # as Task 3's keys do: "coach.n.es"
-        self.language: str | None = None
+        self.language: str | None = None  # Task 3's keys name one: "coach.n.es"
         self._by_id: dict[str, list[Key]] = {}
         for key, responses in entries:
             self._by_id.setdefault(key.id, []).append(key)
@@ -64,8 +63,12 @@ class Gold:
         gold = cls(entries.items())
         if not gold.items:
             raise InputError(f"{', '.join(map(str, paths))}: no gold item has two or more votes")
-        gold.has_languages, gold.language = bool(languages), min(languages, default=None)
+        gold.language = min(languages, default=None)
         return gold
+
+    @property
+    def has_languages(self) -> bool:
+        return self.language is not None
 
     def find(self, key: Key) -> Item | None:
         """Task 2 joins on the id alone. Task 3 restarts its ids, so there the word counts too."""

@@ -65,7 +65,8 @@ class Fusion:
         found, alignments = await gather(job, analysis, likely)
         if not found and likely[0].is_phrase:  # a phrase that this language's dictionary lacks
             words = [reading for reading in analysis.readings if not reading.is_phrase]
-            found, alignments = await gather(job, analysis, words[:1] or likely)
+            if words:
+                found, alignments = await gather(job, analysis, words[:1])
         rankings = [rank(evidence, weights.weights) for evidence in found]
         coverage, note = weights.coverage, None
         if analysis.is_name:

@@ -6,19 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from swatkit.text import TOKEN, normalise
+from swatkit.text import LANGUAGE_NAMES, TOKEN, normalise
 from swatkit_resources import aligning
 from training.lexicon.frequencies import lemma_of
 from training.paths import CORPORA
 
-FOLDERS = {
-    "es": "spanish",
-    "fr": "french",
-    "it": "italian",
-    "de": "german",
-    "nl": "dutch",
-    "pt": "portuguese",
-}
 LEAST_SHARED = 0.08
 Dictionary = Mapping[str, set[str]]
 
@@ -52,7 +44,7 @@ def aligned(dictionary: Dictionary, to: str) -> tuple[list[Link], Counter[str]]:
 def _sentence_pairs(dictionary: Dictionary, to: str) -> Iterator[tuple[str, list[str], list[str]]]:
     """The sample is not aligned: pair its sentences in order, by the words that they share."""
     for path in sorted((CORPORA / "europarl_raw" / "english").glob("*.en")):
-        partner = path.parent.parent / FOLDERS[to] / f"{path.stem}.{to}"
+        partner = path.parent.parent / LANGUAGE_NAMES[to] / f"{path.stem}.{to}"
         if not partner.exists():
             continue
         lines = list(map(normalise, path.read_text(encoding="utf-8").splitlines()))

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from swatkit import ConfigError
 from swatkit.files import Skipped, read_lines
+from swatkit.text import LANGUAGE_NAMES
 
 CODES = {
     "eng": "en", "spa": "es", "fra": "fr", "fre": "fr", "ita": "it", "deu": "de", "ger": "de",
-    "nld": "nl", "dut": "nl", "por": "pt", "english": "en", "spanish": "es", "french": "fr",
-    "italian": "it", "german": "de", "dutch": "nl", "portuguese": "pt",
+    "nld": "nl", "dut": "nl", "por": "pt", "english": "en",
+    **{name: code for code, name in LANGUAGE_NAMES.items()},
 }  # fmt: skip
 PARTS_OF_SPEECH = {
     **dict.fromkeys("n noun m f mf mp fp p prop propm name".split(), "n"),
