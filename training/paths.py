@@ -3,6 +3,7 @@
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+DICTIONARY = ROOT / "dictionary"
 BUILD = ROOT / "build"
 SOURCES = BUILD / "sources"
 NLTK_DATA = SOURCES / "nltk" / "lib" / "nltk_data"

@@ -30,11 +30,12 @@ class Synset(msgspec.Struct):
 
 
 class Sense(msgspec.Struct):
-    """One meaning of one headword, with its count in SemCor."""
+    """One sense of one headword, with its count in SemCor and WordNet's number for it."""
 
     synset: int
     key: str
     count: int
+    number: int
 
 
 class WordNet(msgspec.Struct):
@@ -63,10 +64,11 @@ def build() -> None:
         record = _synset(synset)
         synsets[record.id] = record
         for name, lemma in zip(record.lemmas, synset.lemmas(), strict=True):
-            senses[name, record.pos].append(Sense(record.id, lemma.key(), lemma.count()))
-    for (name, pos), listed in senses.items():
-        order = reader._lemma_pos_offset_map[name.lower().replace(" ", "_")][pos]
-        listed.sort(key=lambda sense: order.index(sense.synset % 10**8))
+            order = reader._lemma_pos_offset_map[lemma.name().lower()][record.pos]
+            number = order.index(synset.offset()) + 1
+            senses[name, record.pos].append(Sense(record.id, lemma.key(), lemma.count(), number))
+    for listed in senses.values():
+        listed.sort(key=lambda sense: sense.number)
     irregular = {
         (form.replace("_", " "), pos): [lemma.replace("_", " ") for lemma in lemmas]
         for pos in "nvar"
