@@ -12,7 +12,7 @@ from msgspec.structs import replace
 import swatkit
 from benchmarks.workload import data_folder, heading, news_queries, program, row, write_queries
 from swatkit.files import read_lines
-from swatkit_resources.catalogue import catalogue
+from swatkit_lexicon.importing.catalogue import catalogue
 
 SIZES = (1, 1000, 100_000)
 COMMANDS = {

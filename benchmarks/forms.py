@@ -3,11 +3,11 @@
 import re
 
 import simplemma
+from wordfreq import zipf_frequency
 
 from benchmarks.workload import data_folder, heading, row
 from swatkit import Slot
-from swatkit_lexicon.bilingual import Bilingual
-from swatkit_resources.catalogue import catalogue
+from swatkit_lexicon.importing.catalogue import catalogue
 from swatkit_spanish.inflector import Inflector
 
 LEAST_ZIPF = 3.0
@@ -21,8 +21,7 @@ def main() -> None:
         tags.setdefault(word, set()).add(tag)
     for word in re.findall(r"\{v\}.*:: (\w+)", text):
         tags.setdefault(word, set()).add("v")
-    with Bilingual(installed=False) as shipped:
-        common = [w for w, zipf in shipped.frequencies("es").items() if zipf >= LEAST_ZIPF]
+    common = [word for word in tags if zipf_frequency(word, "es") >= LEAST_ZIPF]
     nouns = tuple(w for w in common if w.islower() and tags.get(w, set()) - {"v"})
     verbs = tuple(w for w in common if "v" in tags.get(w, ()) and re.search("[aeií]r$", w))
     slots = [

@@ -22,12 +22,9 @@ from swatkit.systems.weights import Weights
 FOLDS = 10
 CONTRAST = Path(__file__).with_name("contrast.tsv")
 SIGNAL_GROUPS = {
-    "senses": ("rankers.lexicon.sense", "rankers.lexicon.sure", "rankers.lexicon.at_home"),
+    "meanings": ("rankers.lexicon.meaning", "rankers.lexicon.confidence"),
     "the encoder's fit": ("rankers.encoder.fit",),
-    "frequency": ("rankers.lexicon.frequency", "rankers.lexicon.commonplace"),
-    "LaBSE's fit": ("rankers.labse.fit",),
-    "the swap": ("rankers.labse.swap",),
-    "RoBERTa's synonyms": ("synonyms",),
+    "frequency": ("rankers.lexicon.frequency", "rankers.lexicon.rarity"),
 }
 
 

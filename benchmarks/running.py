@@ -7,7 +7,7 @@ import csv
 import json
 import re
 from collections.abc import Callable, Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -88,6 +88,7 @@ def task_3(engine: swatkit.BlockingEngine, to: str) -> float | None:
             votes[key.split()[1]] = {word: int(count) for word, _, count in entries if word}
         noun = re.split("[._]", gold.name)[0]
         for query in swatkit.read_queries(folder / f"{noun}.data"):
+            assert isinstance(query, swatkit.Query)
             own, best = votes[str(query.id)], engine.substitute(query, to=to).best
             credits.append(own.get(best[0], 0) / sum(own.values()) if best else 0)
     return 100 * sum(credits) / len(credits) if credits else None
@@ -114,7 +115,7 @@ def main(system: str) -> None:
     for name, own in figures.items():
         row(name, *(own.get(to, "") for to in LANGUAGES))
     heading(["The first answer's score", "Words", "Right, %"])
-    for low, high in zip(BANDS, BANDS[1:], strict=False):
+    for low, high in pairwise(BANDS):
         if marks := [mark for score, mark in scored if low <= score < high]:
             row(f"{low} to {min(high, 1)}", len(marks), 100 * sum(marks) / len(marks))
     fallen = [

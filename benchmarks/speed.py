@@ -16,7 +16,7 @@ import swatkit
 from benchmarks.serving import load, server
 from benchmarks.workload import heading, news_queries, program, row, write_queries
 from swatkit import Query
-from swatkit.query import locate
+from swatkit.model.query import locate
 from swatkit_encoder.network import Network
 
 SIZES = {
@@ -36,8 +36,8 @@ def labse_rate(queries: list[Query]) -> float:
     import torch
     import transformers
 
-    from swatkit_large.hub import quietly
-    from swatkit_large.models import LABSE
+    from swatkit_encoder.large.hub import quietly
+    from swatkit_encoder.large.models import LABSE
 
     with quietly():
         tokenizer = transformers.AutoTokenizer.from_pretrained(LABSE.fetch())
@@ -57,11 +57,16 @@ def labse_rate(queries: list[Query]) -> float:
 
 def encoder_rate(queries: list[Query]) -> float:
     """The shipped encoder and nothing else, on every core: what fusion cannot pass."""
-    network, passages = Network(), [locate(query).passage for query in queries]
+    network, targets = Network(), [locate(query) for query in queries]
+
+    def read(first: int) -> None:
+        for target in targets[first::cores]:
+            network.read(target.text, (target.start, target.end))
+
     cores = os.cpu_count() or 1
     with ThreadPoolExecutor(cores) as pool:
         began = time.perf_counter()
-        list(pool.map(lambda at: list(map(network.read, passages[at::cores])), range(cores)))
+        list(pool.map(read, range(cores)))
         return len(queries) / (time.perf_counter() - began)
 
 

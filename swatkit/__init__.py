@@ -1,10 +1,20 @@
 """Cross-lingual lexical substitution: which words of another language fit this word, here?"""
 
-from swatkit.blocking import BlockingEngine
-from swatkit.components import (
+from swatkit.errors import (
+    ComponentError,
+    ConfigError,
+    InputError,
+    LanguageError,
+    PluginError,
+    RefusedError,
+    SwatkitError,
+    TemporaryError,
+)
+from swatkit.extension.components import (
     Aligner,
     Analyser,
     Dictionary,
+    Grammar,
     Inflector,
     Lemmatiser,
     Limits,
@@ -14,25 +24,11 @@ from swatkit.components import (
     Thesaurus,
     Translator,
 )
-from swatkit.config import data_folder, language_code
-from swatkit.engine import Engine
-from swatkit.errors import (
-    ComponentError,
-    ConfigError,
-    InputError,
-    PluginError,
-    RefusedError,
-    SwatkitError,
-    TemporaryError,
-)
+from swatkit.extension.hooks import Register, hookimpl
 from swatkit.formats.readers import read_queries
-from swatkit.hooks import Register, hookimpl
-from swatkit.job import Job, System
-from swatkit.query import Query, Unreadable, part_of_speech
-from swatkit.remote.http import Http, Rejection
-from swatkit.results import Alignment, Answer, Failure, Result, Substitute
-from swatkit.runtime.plan import Builtins
-from swatkit.values import (
+from swatkit.model.query import Query, Unreadable, part_of_speech
+from swatkit.model.results import Alignment, Answer, Failure, Result, Substitute
+from swatkit.model.values import (
     LONGEST_NGRAM,
     Analysis,
     Bitext,
@@ -40,6 +36,8 @@ from swatkit.values import (
     Entry,
     Form,
     Gap,
+    Gender,
+    Inflection,
     Match,
     Message,
     Passage,
@@ -50,6 +48,19 @@ from swatkit.values import (
     Translation,
     Word,
 )
+from swatkit.remote.http import Http, Rejection
+from swatkit.runtime.blocking import BlockingEngine
+from swatkit.runtime.config import (
+    Config,
+    cache_folder,
+    data_folder,
+    language_and_region,
+    language_code,
+)
+from swatkit.runtime.engine import Engine
+from swatkit.runtime.job import Job, System
+from swatkit.runtime.plan import Builtins
+from swatkit.runtime.stepping import inline
 
 __all__ = [
     "LONGEST_NGRAM",
@@ -63,6 +74,7 @@ __all__ = [
     "Builtins",
     "Choice",
     "ComponentError",
+    "Config",
     "ConfigError",
     "Dictionary",
     "Engine",
@@ -70,10 +82,14 @@ __all__ = [
     "Failure",
     "Form",
     "Gap",
+    "Gender",
+    "Grammar",
     "Http",
+    "Inflection",
     "Inflector",
     "InputError",
     "Job",
+    "LanguageError",
     "Lemmatiser",
     "Limits",
     "Match",
@@ -101,8 +117,11 @@ __all__ = [
     "Translator",
     "Unreadable",
     "Word",
+    "cache_folder",
     "data_folder",
     "hookimpl",
+    "inline",
+    "language_and_region",
     "language_code",
     "part_of_speech",
     "read_queries",

@@ -6,6 +6,7 @@ SwatkitError
 │   └── PluginError     a plugin cannot be loaded or opened
 └── ComponentError      a component could not answer
     ├── TemporaryError  ... and asking again may help
+    ├── LanguageError   ... and will answer nothing else between these two languages
     └── RefusedError    ... and will answer nothing else either: a bad key, a spent quota
 """
 
@@ -38,12 +39,16 @@ class TemporaryError(ComponentError):
         self.wait = wait
 
 
+class LanguageError(ComponentError):
+    """A service lacks the language pair. It is not asked for that pair again."""
+
+
 class RefusedError(ComponentError):
     """A failure that stops a service for as long as the engine is open."""
 
 
 def describe(error: BaseException) -> str:
-    """Our own errors explain themselves; anyone else's need their type."""
+    """Return an error's message. Ours explain themselves; anyone else's need their type."""
     if isinstance(error, SwatkitError):
         return str(error)
     return f"{type(error).__name__}: {error}" if str(error) else type(error).__name__

@@ -1,14 +1,12 @@
 """How each kind of component is called, and what counts as an answer from it."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import repeat
 from typing import Any, Generic, TypeVar
 
 from swatkit.errors import ComponentError
-from swatkit.text import tokens
-from swatkit.values import (
+from swatkit.model.values import (
     Analysis,
     Bitext,
     Choice,
@@ -17,12 +15,14 @@ from swatkit.values import (
     Gap,
     Match,
     Message,
+    Reading,
     Scores,
     Slot,
     Span,
     Translation,
     Word,
 )
+from swatkit.text import tokens
 
 __all__ = [
     "ALIGNERS",
@@ -40,10 +40,13 @@ __all__ = [
 Request = TypeVar("Request")
 Reply = TypeVar("Reply")
 Item = TypeVar("Item")
+LARGEST = 1e100  # beyond it, sums and squares of scores would overflow
 
 
 @dataclass(frozen=True, eq=False)
 class Kind(Generic[Request, Reply]):
+    """A kind of component, which a system passes to `job.ask`."""
+
     name: str  # of its config tables, and of its hook after "register_"
     method: str
     checked: Callable[[Request, Any], Reply]
@@ -73,14 +76,22 @@ def _entries(_: Word, answer: Any) -> Sequence[Entry]:
     entries = [Entry(x, 1 / rank) if type(x) is str else x for rank, x in enumerate(answer, 1)]
     for entry in entries:
         is_named = type(entry) is Entry and type(entry.lemma) is str and entry.lemma.strip()
-        if not (is_named and 0 < entry.weight < math.inf):
+        if not (is_named and 0 < entry.weight < LARGEST):
             raise ComponentError(f"an entry needs a lemma and a positive weight, not {entry!r:.80}")
+        if not isinstance(entry.labels, tuple | list):
+            raise ComponentError(f"an entry's labels are a tuple, not {entry.labels!r:.80}")
     return entries
 
 
 def _analysis(_: Analysis, answer: Any) -> Analysis:
     if not isinstance(answer, Analysis):
         raise ComponentError(f"it must return an Analysis, not {answer!r:.80}")
+    for reading in _list_of(Reading, answer.readings):
+        shares = reading.probability, *reading.senses.values(), *reading.meanings.values()
+        if not (min(shares) >= 0 and sum(shares) < LARGEST):
+            raise ComponentError(f"{reading.lemma!r:.40} has a probability that is none")
+        for span in reading.spans:
+            _span(answer.passage.text, span)
     return answer
 
 
@@ -121,8 +132,8 @@ def _scores(_: Choice, answer: Any) -> Scores:
         raise ComponentError(f"it must return a dict of scores or Scores, not {answer!r:.80}")
     if any(len(column) != len(answer.candidates) for column in answer.columns.values()):
         raise ComponentError("each of its columns must have one number for each candidate")
-    if not np.isfinite(np.concatenate([(), *answer.columns.values()])).all():
-        raise ComponentError("its scores must be finite numbers")
+    if not np.abs(np.concatenate([[0], *answer.columns.values()])).max() < LARGEST:
+        raise ComponentError(f"its scores must be finite numbers, within {LARGEST:g} of 0")
     return answer
 
 

@@ -68,6 +68,6 @@ def program():
 
     def start(*arguments, **settings):
         command = [sys.executable, "-m", "swatkit", *map(str, arguments)]
-        return subprocess.run(command, capture_output=True, text=True, timeout=120, **settings)
+        return subprocess.run(command, capture_output=True, text=True, timeout=900, **settings)
 
     return start

@@ -25,6 +25,11 @@ def require(program):
     return found
 
 
+def require_apertium():
+    require("apertium")
+    needs(os.path.exists("/usr/share/apertium/modes/eng-spa.mode"), "apertium-eng-spa")
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
@@ -37,7 +42,7 @@ def running(command, port, **settings):
         list(map(str, command)), start_new_session=True, **quiet, **settings
     ) as server:
         try:
-            for _ in range(300):
+            while True:
                 with socket.socket() as probe:
                     if probe.connect_ex(("127.0.0.1", port)) == 0:
                         break

@@ -14,18 +14,19 @@ with atheris.instrument_imports(
     include=["swatkit", *(p.name for p in Path(__file__).parent.parent.glob("plugins/*"))]
 ):
     import swatkit
-    from swatkit import english, query
-    from swatkit.config import load_config
-    from swatkit.files import Skipped, read_lines
+    from swatkit.files.reading import Skipped, read_lines
+    from swatkit.model import query
+    from swatkit.runtime.config import load_config
     from swatkit.scoring import keys, scorer
-    from swatkit_dictd import freedict
+    from swatkit_english.grammar import English
     from swatkit_glossary import Glossary
+    from swatkit_lexicon.dictd import freedict
+    from swatkit_lexicon.importing import readers
+    from swatkit_lexicon.importing.readers.source import Request
     from swatkit_ngram import sources, tallies
-    from swatkit_resources import readers
-    from swatkit_resources.readers.source import Request
     from swatkit_spanish.inflector import Inflector
 
-INFLECTOR = Inflector()
+ENGLISH, INFLECTOR = English(), Inflector()
 
 
 def queries(path):
@@ -33,10 +34,11 @@ def queries(path):
         with contextlib.suppress(swatkit.InputError):
             if isinstance(item, swatkit.Query):
                 target = query.locate(item)
-                assert target.passage.word.strip()
+                passage = swatkit.Passage(target.text, target.start, target.end)
+                assert passage.word.strip()
                 for pos in "nv":
-                    english.inflection_of(target.passage, swatkit.Reading(item.lemma or "be", pos))
-                list(english.content_words(item.text))
+                    ENGLISH.inflection(passage, swatkit.Reading(item.lemma or "be", pos))
+                list(ENGLISH.words(item.text))
 
 
 def gold(path):

@@ -7,6 +7,7 @@ import asyncio
 import html
 import json
 import re
+import time
 from contextlib import asynccontextmanager
 
 from aiohttp import web
@@ -19,6 +20,13 @@ WORDS = {
     "coach": "autocar",
     "barks": "ladra",
     "bug": "defecto",
+}
+CHAT_REFUSALS = {
+    "openai": {
+        "max_tokens": "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.",
+        "temperature": "Unsupported value: 'temperature' does not support 0 with this model.",
+    },
+    "gemini": {"seed": 'Invalid JSON payload received. Unknown name "seed": Cannot find field.'},
 }
 BACK = {spanish: english for english, spanish in WORDS.items()} | {"defecto": "flaw"}
 
@@ -44,6 +52,10 @@ class Services:
         self.libre_key = None
         self.libre_batch_limit = 1000
         self.chat_wrapping = "{}"
+        self.chat_maker = None
+        self.targets = []  # the language that each request asked for
+        self.azure_window = None  # the free tier's sliding minute, in seconds of a test
+        self._azure_spent = []
 
     @web.middleware
     async def watch(self, request, handler):
@@ -61,6 +73,7 @@ class Services:
 
     def translate(self, texts, to):
         self.texts += texts
+        self.targets.append(to)
         return [translated(text, to) for text in texts]
 
     async def libre_or_azure(self, request):
@@ -82,6 +95,10 @@ class Services:
         is_xml = not any(re.search(r"&(?!\w+;)|<(?!/?b>)", text) for text in body["text"])
         if len(body["text"]) > 50 or body["tag_handling"] != "xml" or not is_xml:
             return refusal(400, {"message": "Bad request"})
+        if body["tag_handling_version"] != "v2":
+            return refusal(400, {"message": "Value for 'tag_handling_version' not supported."})
+        if body["target_lang"] not in "EN-US ES ES-419 FR IT DE NL PT-PT PT-BR".split():
+            return refusal(400, {"message": "Value for 'target_lang' not supported."})
         texts = self.translate(body["text"], body["target_lang"])
         return web.json_response({"translations": [{"text": text} for text in texts]})
 
@@ -106,6 +123,16 @@ class Services:
         )
         if request.query["api-version"] != "3.0" or len(texts) > most or longest > 1:
             return refusal(400, {"error": {"code": 400072, "message": "Too many elements"}})
+        if request.query["to"] not in "en es fr it de nl pt pt-pt".split():
+            return refusal(400, {"error": {"code": 400036, "message": "The target is not valid"}})
+        if self.azure_window:
+            now, size = time.monotonic(), len("".join(texts))
+            if (
+                size + sum(n for at, n in self._azure_spent if at > now - self.azure_window)
+                > 33_300
+            ):
+                return refusal(429, {"error": {"code": 429001, "message": "Request limits"}})
+            self._azure_spent.append((now, size))
         outputs = self.translate(texts, request.query["to"])
         if is_lookup:
             return web.json_response([{"translations": _meanings(word)} for word in outputs])
@@ -121,11 +148,19 @@ class Services:
         if body["model"] != "tiny":
             return refusal(404, {"error": {"message": "model not found"}})
         instruction, text = (message["content"] for message in body["messages"])
+        for setting, complaint in CHAT_REFUSALS.get(self.chat_maker, {}).items():
+            if setting in body:
+                return refusal(400, {"error": {"message": complaint}})
+        if "filtered" in text:
+            return refusal(400, {"error": {"code": "content_filter", "param": "prompt"}})
         if "JSON array" in instruction:
             content = json.dumps(["bicho raro", translated(json.loads(text)["word"]), "<b>"])
         else:
             (content,) = self.translate([text], "en" if "into English" in instruction else "es")
         message = {"content": self.chat_wrapping.format(content)}
+        if self.chat_maker == "mistral":
+            thinking = {"type": "thinking", "thinking": [{"type": "text", "text": "Hm."}]}
+            message["content"] = [thinking, {"type": "text", "text": content}]
         return web.json_response({"choices": [{"message": message, "finish_reason": "stop"}]})
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import swatkit
-from daemons import free_port, require, running
+from daemons import free_port, require, require_apertium, running
 from swatkit import Message
 from swatkit_apertium.local import Apertium
 from toys import check_built_in
@@ -25,6 +25,7 @@ main()
 @pytest.fixture(scope="module")
 def apy():
     port = free_port()
+    require_apertium()
     interpreter = Path(require("apertium-apy")).read_text().split()[0].removeprefix("#!")
     with running([interpreter, "-c", ON_LOOPBACK, "-p", port, "/usr/share/apertium/modes"], port):
         yield {"apy": {"url": f"http://127.0.0.1:{port}"}}
@@ -32,7 +33,7 @@ def apy():
 
 @pytest.fixture
 def local():
-    require("apertium")
+    require_apertium()
     return {"apertium": {}}
 
 
@@ -83,6 +84,32 @@ async def test_a_translation_does_not_depend_on_those_before_it(local):
         messages = [Message(text, "en", "es") for text in (sentence, other, sentence)]
         before, _, after = await apertium.translate_batch(messages)
     assert before == after
+
+
+async def test_each_reply_is_its_own_requests(local):
+    texts = [
+        "The cat \uffff sleeps.",
+        "The dog \0 eats [] bread.",
+        "The horse is white.",
+        "The cow drinks.",
+    ]
+    async with Apertium() as apertium:
+        replies = await apertium.translate_batch([Message(text, "en", "es") for text in texts])
+    animals = ["gato", "perro", "caballo", "vaca"]
+    assert [[each for each in animals if each in reply] for reply in replies] == [
+        [each] for each in animals
+    ]
+
+
+async def test_a_pair_that_debian_lacks_is_not_offered_by_apt_and_may_have_short_codes(
+    local, tmp_path
+):
+    message = Message("The dog sleeps.", "en", "pt")
+    with pytest.raises(swatkit.LanguageError, match="Debian does not package it"):
+        await Apertium().translate_batch([message])
+    (tmp_path / "en-pt.mode").symlink_to("/usr/share/apertium/modes/eng-spa.mode")
+    async with Apertium(tmp_path) as apertium:
+        assert "perro" in (await apertium.translate_batch([message]))[0]
 
 
 def test_the_development_set(local, cli, data):

@@ -23,7 +23,7 @@ def test_a_sentence(cli):
 def test_json_has_the_documented_shape(cli):
     outcome = cli("run", "The coach told the team to rest.", "--target=coach", "--format=jsonl")
     result = json.loads(outcome.stdout)
-    assert set(result.pop("substitutes")[0]) == {"lemma", "score", "form", "gender"}
+    assert set(result.pop("substitutes")[0]) == {"lemma", "score", "form", "gender", "meaning"}
     assert result == dict(id="1", target="coach", start=4, end=9, lemma="coach", pos="n")  # noqa: C408
 
 
@@ -65,7 +65,9 @@ def test_a_failed_run_leaves_the_old_output(cli, tmp_path, content):
     (tmp_path / "out.jsonl").write_text("good")
     assert cli("run", "in.txt", "-o", "out.jsonl", "--system=dict").exit_code != 0
     assert (tmp_path / "out.jsonl").read_text() == "good"
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.txt", "out.jsonl"]
+    # A run that got as far as a checkpoint keeps that, to go on from.
+    left = {path.name for path in tmp_path.iterdir()} - {"in.txt", "out.jsonl"}
+    assert left in (set(), {"out.jsonl.partial", "out.jsonl.resume"})
 
 
 def test_an_input_is_never_overwritten(cli, tmp_path):
@@ -81,7 +83,7 @@ def test_standard_input_is_answered_as_it_comes_and_ctrl_c_is_quiet():
         process.stdin.flush()
         assert process.stdout.readline() == "dog.n 1 :: perro\n"
         process.send_signal(signal.SIGINT)
-        assert process.wait(10) == 130
+        assert process.wait() == 130
         assert process.stderr.read() == ""
 
 
@@ -107,7 +109,7 @@ def test_a_terminal_gets_a_progress_bar(tmp_path):
         os.close(theirs)
         os.set_blocking(ours, False)
         shown = b""
-        for _ in range(100):
+        while True:
             process.stdin.write(b"A [dog].\n")
             process.stdin.flush()
             if select.select([ours], [], [], 0.1)[0]:

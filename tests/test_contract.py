@@ -11,7 +11,8 @@ import pytest
 from swatkit import Analysis, Choice, Passage, Reading
 from swatkit.testing import ContractError, check_contract, fake
 from swatkit_encoder.analyser import Analyser
-from swatkit_lexicon.imported import Kind, Link, write_lexicon
+from swatkit_lexicon.packs.compiling import compile_pack
+from swatkit_lexicon.packs.layout import About, Link, Term
 from toys import check_built_in
 
 
@@ -117,7 +118,7 @@ async def test_built_ins_that_need_a_file(tmp_path):
     await check_built_in("dictionaries", "glossary", {"path": "terms.csv"})
     path = tmp_path / "home" / "data" / "mine.lexicon"
     path.parent.mkdir(parents=True)
-    write_lexicon(path, [Link("dog", "n", Kind.ALIGNED, "chucho")], ("en", "es"), is_memory=True)
+    compile_pack(path, About("en", "es", "memory"), [Link("dog.n", Term("chucho"))])
     await check_built_in("dictionaries", "memories")
     await check_built_in("dictionaries", "lexicon", {"path": str(path)})
 

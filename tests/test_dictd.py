@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import swatkit
-from daemons import free_port, require, running
-from swatkit_dictd import freedict
-from swatkit_dictd.client import Dictd
+from daemons import free_port, needs, require, running
+from swatkit_lexicon.dictd import freedict
+from swatkit_lexicon.dictd.client import Dictd
 from toys import check_built_in, lemmas, without
 
 DATABASE = """database fd-{0} {{
@@ -23,6 +23,8 @@ DATABASE = """database fd-{0} {{
 
 @pytest.fixture(scope="module")
 def port():
+    for pair in "eng-spa", "spa-eng":
+        needs(os.path.exists(f"/usr/share/dictd/freedict-{pair}.index"), f"dict-freedict-{pair}")
     # Not pytest's folder, which is private: run as root, dictd turns into another user.
     with tempfile.NamedTemporaryFile("w") as config, tempfile.TemporaryDirectory() as folder:
         config.write(DATABASE.format("eng-spa") + DATABASE.format("spa-eng"))

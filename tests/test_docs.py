@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from swatkit import hooks
-from swatkit.config import load_config
+from swatkit.extension import hooks
+from swatkit.extension.registry import Registry
 from swatkit.kinds import KINDS
-from swatkit.registry import Registry
+from swatkit.runtime.config import load_config
 from swatkit.runtime.plan import plan_components, plan_system
 
 ROOT = Path(__file__).parent.parent

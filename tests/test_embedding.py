@@ -1,14 +1,19 @@
 """What a host application can count on, and glossing."""
 
 import asyncio
+import itertools
+import json
+import pickle
 import subprocess
 import sys
+from contextlib import aclosing
 from importlib.resources import files
 
 import aiohttp
 import pytest
 
 import swatkit
+from swatkit.systems.fusion import Ranking
 from swatkit_encoder.network import Network
 
 PASSAGE = (
@@ -60,6 +65,41 @@ def test_a_run_starts_no_telemetry_and_writes_nothing_at_home(program, tmp_path)
     (home := tmp_path / "user").mkdir()
     assert program("run", "The [coach] left.", env={"HOME": str(home)}).returncode == 0
     assert list(home.rglob("*")) == []
+
+
+def test_telemetry_is_switched_off_by_the_call_that_windows_heeds_too(monkeypatch):
+    Network()  # first, so that the library starts with its telemetry off
+    calls = []
+    monkeypatch.setattr("onnxruntime.disable_telemetry_events", lambda: calls.append(0))
+    Network()
+    assert calls
+
+
+def test_an_explanation_is_built_only_when_it_is_read(fusion, monkeypatch):
+    built, explain = [], Ranking.explain
+    monkeypatch.setattr(Ranking, "explain", lambda *call: built.append(0) or explain(*call))
+    result = fusion.substitute("a [dog]")
+    assert (result.to_dict()["lemma"], built) == ("dog", [])
+    assert json.dumps(result.substitutes[0].evidence) != "{}"
+    assert (len(built), pickle.loads(pickle.dumps(result))) == (1, result)
+
+
+async def test_a_text_without_end_streams_and_is_read_only_a_little_ahead():
+    read = itertools.count()
+    lines = ("The dogs sleep\nin the garden. " for _ in read)
+    async with swatkit.Engine("dict") as engine, aclosing(engine.gloss_stream(lines)) as results:
+        found = [await anext(results) for _ in range(3000)]
+    assert [(each.target, each.start) for each in found[-2:]] == [
+        ("sleep", 29_979),
+        ("garden", 29_992),
+    ]
+    assert next(read) < 1500
+
+
+def test_a_text_in_pieces_is_glossed_as_a_whole_one(fusion):
+    text = PASSAGE * 15
+    pieces = [text[at : at + 7] for at in range(0, len(text), 7)]
+    assert list(fusion.gloss_stream(pieces, top=1)) == fusion.gloss(text, top=1)
 
 
 def test_the_package_is_typed():

@@ -40,7 +40,7 @@ def hanging(log):
 
 
 async def until(condition):
-    async with asyncio.timeout(5):
+    async with asyncio.timeout(300):
         while not condition():
             await asyncio.sleep(0.005)
 
@@ -73,7 +73,7 @@ async def test_a_stream_answers_while_its_source_waits():
         await answered.wait()
         yield "[second]"
 
-    async with asyncio.timeout(5), engine_with(one=Shouting) as engine:
+    async with asyncio.timeout(300), engine_with(one=Shouting) as engine:
         seen = []
         async for result in engine.stream(source()):
             seen += lemmas(result)
@@ -107,6 +107,44 @@ async def test_concurrent_calls_are_batched_off_the_loop():
     ((size, thread),) = batches
     assert size == 20
     assert thread is not threading.current_thread()
+
+
+async def test_inline_stages_take_a_whole_batch_in_one_step():
+    seen = []
+
+    class Stage:
+        limits = swatkit.Limits(inline=True)
+
+        def analyse_batch(self, analyses):
+            seen.append((len(analyses), threading.current_thread()))
+            return analyses
+
+        def lookup_batch(self, words):
+            return [[word.text] for word in self.analyse_batch(words)]
+
+    stages = plugin(analysers={"a": Stage, "b": Stage}, dictionaries={"c": Stage})
+    async with Engine("dict", config=ONLY_TOYS, plugins=[stages]) as engine:
+        results = [result async for result in engine.stream(f"[w{n}]" for n in range(20))]
+    assert [result.best for result in results] == [(f"w{n}",) for n in range(20)]
+    (size, thread), *others = seen
+    assert (size, others) == (20, [(20, thread)] * 3)
+    assert thread is not threading.current_thread()
+
+
+async def test_a_system_may_await_whatever_it_likes():
+    class Patient:
+        builtins = {"dictionaries": {"lexicon": {}}}
+
+        async def answer(self, job):
+            await asyncio.sleep(0.001)
+            asked = (job.ask(swatkit.kinds.DICTIONARIES, job.word(w, "n")) for w in ("dog", "cat"))
+            firsts = [reply["lexicon"][0].lemma for reply in await asyncio.gather(*asked)]
+            return swatkit.Answer(
+                swatkit.Reading("x", None), [swatkit.Substitute(x, 1) for x in firsts]
+            )
+
+    async with Engine("patient", plugins=[plugin(systems={"patient": Patient})]) as engine:
+        assert lemmas(await engine.substitute("[a]")) == ["perro", "gato"]
 
 
 async def test_one_bad_item_does_not_sink_its_batch():

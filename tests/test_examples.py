@@ -8,7 +8,7 @@ from urllib.request import urlopen
 
 from aiohttp.test_utils import TestClient, TestServer
 
-from daemons import free_port, require, running
+from daemons import free_port, require_apertium, running
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 TEXT = "The [coach] told the team to rest."
@@ -30,7 +30,7 @@ def test_custom_ranker():
 
 
 def test_paper_tables():
-    require("apertium")
+    require_apertium()
     text = printed("paper_tables.py", EXAMPLES / "sample.xml", EXAMPLES / "sample.gold", "apertium")
     tables = [table.splitlines()[2:] for table in text.strip().split("\n\n")]
     assert list(map(len, tables)) == [4, 4, 6]

@@ -1,6 +1,6 @@
 import pytest
 
-from swatkit import Form, Slot
+from swatkit import Slot
 from swatkit_spanish.inflector import Inflector
 
 INFLECTOR = Inflector()
@@ -22,6 +22,9 @@ def form(lemma, pos, inflection):
         ("He has already [opened] the door.", "abierto", None),
         ("a book [written] by a child", "escrito", None),
         ("She has [put] it on the table.", "puesto", None),
+        ("Beat the [eggs] well.", "huevos", "m"),
+        ("What a lovely [colour]!", "color", "m"),
+        ("He [spun] it round.", "girar", None),
         # Tense and person, a gerund that is really a noun, and agreement cannot be known.
         ("He [opened] the door.", "abrir", None),
         ("He enjoys [eating] fish.", "comer", None),
@@ -64,6 +67,17 @@ def test_genders_that_endings_do_not_give():
     assert found == ["f", "m", "m", "f", None]
 
 
-def test_other_languages_keep_the_lemma(fusion):
-    best = fusion.substitute("Two [dogs] barked.", to="de").substitutes[0]
-    assert Form(best.form, best.gender) == Form("Hund")
+@pytest.mark.parametrize(
+    ("to", "expected"),
+    {
+        "de": "Hunde m, Häuser n, Frauen f",
+        "nl": "honden c, huizen n, vrouwen c",
+        "fr": "chiens m, maisons f, femmes f",
+        "it": "cani m, case f, donne f",
+        "pt-PT": "cães m, casas f, mulheres f",
+    }.items(),
+)
+def test_nouns_have_their_gender_and_plural_in_every_language(fusion, to, expected):
+    texts = "Two [dogs] barked.", "They built ten [houses].", "Three [women] came."
+    firsts = [fusion.substitute(text, to=to).substitutes[0] for text in texts]
+    assert ", ".join(f"{each.form} {each.gender}" for each in firsts) == expected

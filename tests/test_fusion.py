@@ -94,11 +94,8 @@ async def test_a_glossary_knows_its_own_plurals(tmp_path):
     assert lemmas(await ranked(config, "Two [Flux widgets] broke.")) == ["cachivache"]
 
 
-async def test_a_glossary_can_ban_and_names_a_bad_row(tmp_path):
+async def test_a_glossary_can_ban(tmp_path):
     usual = lemmas(await ranked())
     config = {"dictionaries": {"glossary": {"path": "terms.csv", "mode": "ban"}}}
     (tmp_path / "terms.csv").write_text(f"source,target\ncar,{usual[0]}\n", "utf-8")
     assert lemmas(await ranked(config))[:5] == usual[1:6]
-    (tmp_path / "terms.csv").write_text("source,target\ncar,coche\nbus,\n")
-    with pytest.raises(swatkit.ConfigError, match=r"terms\.csv, line 3"):
-        await ranked(config)

@@ -1,6 +1,7 @@
 """Inputs that break tools of this kind: each gives one right result, by CLI, Python and HTTP."""
 
 import asyncio
+import csv
 import json
 import resource
 import subprocess
@@ -14,6 +15,7 @@ import pytest
 
 from daemons import serving
 from swatkit.testing import fake_service
+from toys import FAILING
 
 PAGES = "Interest rates rose and loans fell. " * 500
 CASES = [
@@ -45,9 +47,20 @@ CASES = [
     ("He [gave] it up.", {"lemma": "give up"}),
     ("an [ice cream] van", {"first": "helado"}),
     ("The [blorft] hummed.", {"first": None, "note": "no dictionary"}),
-    ("We met [Okonkwo] at noon.", {"first": None, "note": "name"}),
+    ("We met [Okonkwo] at noon.", {"first": "Okonkwo", "note": "name"}),
     ("It cost [42] pounds.", {"first": None, "note": "number"}),
     ("a [hotel] room", {"first": "hotel"}),
+]
+# Text as readers meet it. Where several first answers would do, `first` is a list.
+REPORTED = csv.DictReader(
+    (FAILING / "sentences.tsv").read_text("utf-8").splitlines(), delimiter="\t"
+)
+CASES += [
+    (
+        {"text": row["sentence"].replace("\\n", "\n"), "to": row["to"]},
+        {"first": row["acceptable"].split(";")},
+    )
+    for row in REPORTED
 ]
 RECORDS = [
     {"id": str(at), **({"text": given} if isinstance(given, str) else given)}
@@ -83,9 +96,10 @@ def test_each_interface_gives_the_right_result(answers, at):
         result = results[at]
         found = result | {"first": next((s["lemma"] for s in result.get("substitutes", ())), None)}
         for name, expected in CASES[at][1].items():
-            is_right = (
-                expected in found[name] if name in ("error", "note") else expected == found[name]
-            )
+            if name in ("error", "note"):
+                is_right = expected in found[name]
+            else:
+                is_right = found[name] in (expected if isinstance(expected, list) else [expected])
             assert is_right, (interface, result)
         assert "error" in result or result == answers["python"][at]
 

@@ -6,7 +6,8 @@ import pytest
 
 import swatkit
 from swatkit import Bitext, Message, Passage
-from swatkit_large import models
+from swatkit_encoder.large import models
+from swatkit_encoder.large.translator import steering
 from toys import check_built_in, lemmas
 
 with_models = pytest.mark.skipif(
@@ -15,10 +16,34 @@ with_models = pytest.mark.skipif(
 
 
 def test_without_the_extra_the_error_says_how_to_get_it(cli, monkeypatch):
-    monkeypatch.setattr("swatkit_large.models.find_spec", lambda _: None)
+    monkeypatch.setattr("swatkit_encoder.large.models.find_spec", lambda _: None)
     outcome = cli("run", "a [dog]", "--system=fusion-large")
     assert outcome.exit_code == 2
     assert '".[large]"' in outcome.stderr
+
+
+class Tokenizer:
+    """What `steering` reads of a tokenizer. The real ones' models are not run in these tests."""
+
+    def __init__(self, *tokens, **attributes):
+        self.get_vocab = lambda: {token: number for number, token in enumerate(tokens)}
+        vars(self).update(attributes)
+
+
+@pytest.mark.parametrize(
+    ("tokenizer", "expected"),
+    [
+        (Tokenizer("eng_Latn", "por_Latn"), ("", {"forced_bos_token_id": 1})),
+        (Tokenizer("__de__", "__en__", "__pt__"), ("", {"forced_bos_token_id": 2})),
+        (Tokenizer(supported_language_codes=[">>por<<", ">>pob<<"]), (">>pob<< ", {})),
+        (Tokenizer(target_lang="pt"), ("", {})),
+    ],
+    ids=["NLLB", "M2M", "Marian of several", "Marian"],
+)
+def test_a_hub_model_is_steered_to_the_language_or_refused(tokenizer, expected):
+    assert steering(tokenizer, Message("a", "en", "pt", region="BR")) == expected
+    with pytest.raises(swatkit.LanguageError, match="into nl"):
+        steering(tokenizer, Message("a", "en", "nl"))
 
 
 @with_models
@@ -42,14 +67,13 @@ async def test_fusion_large_follows_the_sentence_whatever_its_batch():
         assert [await engine.substitute(text) for text in texts] == together
     assert all(result.ok for result in together)
     assert lemmas(together[0])[0] == "entrenador"
-    # Not first: see the known weakness in docs/systems.md.
-    assert {"autocar", "autobús"} & set(lemmas(together[1])[:3])
+    assert lemmas(together[1])[0] in ("autocar", "autobús")
     assert lemmas(together[2]) == []
 
 
 @with_models
 def test_the_embedding_aligner():
-    from swatkit_large.aligner import Aligner
+    from swatkit_encoder.large.aligner import Aligner
 
     english, spanish = "The white house is big.", "La casa blanca es grande."
     bitexts = [Bitext(Passage(english, *span), spanish, "es") for span in ((4, 9), (10, 15))]
@@ -59,7 +83,7 @@ def test_the_embedding_aligner():
 
 @with_models
 def test_a_hub_translator():
-    from swatkit_large.translator import Translator
+    from swatkit_encoder.large.translator import Translator
 
     t5 = Translator(False, "google-t5/t5-small", "translate English to German: ")
     texts = ["The house is small.", "I have a dog and a cat."]

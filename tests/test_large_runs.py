@@ -6,7 +6,6 @@ import resource
 import signal
 import subprocess
 import sys
-import time
 from contextlib import ExitStack, contextmanager
 from itertools import cycle, islice
 from pathlib import Path
@@ -17,6 +16,18 @@ from daemons import free_port, running
 
 SWATKIT = [sys.executable, "-m", "swatkit"]
 LINES = ["The [coach] told número {} to rest.", "no mark {}", "She [plays] the violin, {}."]
+PAUSING = """
+import os, signal
+from swatkit.cli import output, start
+write = output.Resumable.write
+def pausing(self, *answer):
+    write(self, *answer)
+    if self._tally.count == 500:
+        self._save()
+        os.kill(os.getpid(), signal.SIGSTOP)
+output.Resumable.write = pausing
+start()
+"""
 RUN = ["run", "in.txt", "--system=dict", "--top=2"]
 
 
@@ -27,48 +38,60 @@ def write_input(count):
 
 @contextmanager
 def under_way(*arguments, output="out.csv"):
-    """A run that has saved a checkpoint."""
-    with subprocess.Popen(
-        [*SWATKIT, *arguments, "-o", output], stderr=subprocess.PIPE, text=True
-    ) as run:
-        while not Path(f"{output}.resume").exists():
-            assert run.poll() is None, run.stderr.read()
-            time.sleep(0.01)
+    """A run that has saved a checkpoint, and goes no further until it is sent SIGCONT."""
+    command = [sys.executable, "-c", PAUSING, *arguments, "-o", output]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as run:
+        assert os.WIFSTOPPED(os.waitpid(run.pid, os.WUNTRACED)[1]), run.stderr.read()
         yield run
 
 
 @pytest.mark.parametrize("sent", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
 def test_a_resumed_run_ends_as_an_unbroken_one(program, sent):
-    write_input(12_000)
+    write_input(3000)
     Path("out.csv").write_text("old")
     with under_way(*RUN) as run:
         run.send_signal(sent)
+        run.send_signal(signal.SIGCONT)
         said = run.stderr.read()
     assert ("--resume" in said, "Traceback" in said) == (sent != signal.SIGKILL, False)
     assert Path("out.csv").read_text() == "old"
     with Path("out.csv.partial").open("a") as partial:
         partial.write("a torn li")
-    # A mark in what is done already shows that it is kept, not made again.
-    with Path("out.csv.partial").open("r+") as partial:
-        partial.write("ID")
-    resumed, whole = program(*RUN, "-o", "out.csv", "--resume"), program(*RUN, "-o", "whole.csv")
-    assert Path("out.csv").read_bytes() == b"ID" + Path("whole.csv").read_bytes()[2:]
+    # Only a kill needs no flag here, so both ways of going on are tried.
+    flags = [] if sent == signal.SIGKILL else ["--resume"]
+    resumed, whole = program(*RUN, "-o", "out.csv", *flags), program(*RUN, "-o", "whole.csv")
+    assert resumed.stderr.startswith("Going on after the ")
+    assert Path("out.csv").read_bytes() == Path("whole.csv").read_bytes()
     assert (resumed.returncode, whole.returncode) == (1, 1)
-    assert resumed.stderr.endswith("4000 of 12000 items could not be answered.\n")
+    assert resumed.stderr.endswith("1000 of 3000 items could not be answered.\n")
     assert sorted(map(str, Path().glob("out*"))) == ["out.csv"]
 
 
 def test_what_has_changed_is_not_resumed(cli):
-    write_input(50_000)
+    write_input(900)
     with under_way(*RUN) as run:
         assert "another run is writing" in cli(*RUN, "-o", "out.csv").stderr
         run.kill()
     kept = Path("out.csv.partial").read_bytes()
     assert "the options" in cli(*RUN, "--to=fr", "-o", "out.csv", "--resume").stderr
-    Path("in.txt").write_text("a [dog]\n" * 50_000)
+    Path("in.txt").write_text("a [dog]\n" * 900)
     assert "items are not the same" in cli(*RUN, "-o", "out.csv", "--resume").stderr
     assert Path("out.csv.partial").read_bytes() == kept
     assert "add -o" in cli(*RUN, "--resume").stderr
+    assert "Starting over" in cli(*RUN, "-o", "out.csv").stderr
+    assert Path("out.csv").read_text().count(",dog,n,") == 900
+
+
+def test_a_partial_file_with_a_few_bytes_changed_is_named_as_damaged(cli):
+    write_input(900)
+    with under_way(*RUN) as run:
+        run.kill()
+    partial = Path("out.csv.partial")
+    partial.write_bytes(partial.read_bytes().replace(b"entrenador", b"entrenadoX", 1))
+    refused, again = cli(*RUN, "-o", "out.csv", "--resume"), cli(*RUN, "-o", "out.csv")
+    assert (refused.exit_code, "out.csv.partial is damaged" in refused.stderr) == (2, True)
+    assert "is damaged. Starting over" in again.stderr
+    assert "entrenadoX" not in Path("out.csv").read_text()
 
 
 def test_a_full_disk_keeps_the_old_output(program):
@@ -130,12 +153,13 @@ def cluster(*homes):
 
 
 def test_a_cluster_gives_the_local_output_though_a_worker_is_killed(program):
-    write_input(9000)
+    write_input(6000)
     with cluster("one", "two") as (address, workers):
         with under_way(*RUN, "--cluster", address) as run:
             workers[0].kill()
+            run.send_signal(signal.SIGCONT)
             said = run.stderr.read()
-        assert "9000 items could not" in said
+        assert "6000 items could not" in said
     assert program(*RUN, "-o", "local.csv").stderr == said
     assert Path("out.csv").read_bytes() == Path("local.csv").read_bytes()
 

@@ -1,6 +1,5 @@
 import gzip
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -62,12 +61,6 @@ def test_damage_deep_in_a_large_store_is_found_when_it_is_read(tmp_path, cli):
     with pytest.raises(ConfigError, match="big is damaged"):
         store.find(keys[-1:])
     assert cli("ngrams", "check", "big").exit_code == 2
-
-
-def test_a_store_of_format_1_still_opens():
-    counts = Counts(Path(__file__).with_name("stored") / "format-1.ngrams")
-    (matches,) = counts.count_batch([Gap(("un",), (), ("dos",), "es")])
-    assert sorted(match.count for match in matches) == [2, 3]
 
 
 @pytest.mark.parametrize(

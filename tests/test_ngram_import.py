@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from swatkit import Gap
 from swatkit_ngram.counts import Counts
+from toys import FAILING
 
 EXPECTED = {"casa": 70_000, "la casa": 45, "la casa azul": 41}
 
@@ -129,6 +130,16 @@ def test_an_interrupted_build_leaves_the_old_store(sent):
         building.send_signal(sent)
         assert b"Traceback" not in building.stderr.read()
     assert Path("out").read_text() == "old"
+
+
+def test_words_that_the_counts_split_otherwise_are_found(cli):
+    write("books", (FAILING / "web1t-hyphen.txt").read_text() + "will not coach\t8\n")
+    cli("ngrams", "build", "books", "-o", "out", "--lang=en")
+    contexts = ("a", "well-known"), ("do", "n't"), ("wo", "n't")
+    found = Counts(Path("out")).count_batch(
+        [Gap(before, (), ("coach",), "en", 2) for before in contexts]
+    )
+    assert [sorted(match.count for match in own) for own in found] == [[500, 700], [900], [8]]
 
 
 def test_counts_of_one_order_alone_are_found_in_context(cli):

@@ -54,8 +54,8 @@ def test_a_click_shows_forms_senses_and_evidence_in_any_language(page):
     word(page, "coaches").click()
     first = page.locator("ol li").first
     expect(first).to_contain_text("entrenadores entrenador, m.")
-    first.get_by_text("as in manager").click()
-    expect(first.get_by_text("rankers.lexicon.sense")).to_be_visible()
+    first.get_by_text("as in sports trainer").click()
+    expect(first.get_by_text("rankers.lexicon.meaning")).to_be_visible()
     page.get_by_label("Into").select_option("German")
     expect(first).to_contain_text("Trainer")
     page.get_by_label("swat-e").check()

@@ -108,6 +108,19 @@ async def test_baselines():
     assert (await answer("dictcorp", "a [bug]", counts)).oot == ("error", "fallo", "bicho")
 
 
+async def test_dictcorp_goes_by_each_languages_frequencies_or_says_that_it_cannot():
+    own = plugin(dictionaries={"own": fake("dictionaries", {"blorft": ["b", "a"]})})
+    async with (
+        swatkit.Engine("dict", to="fr") as plain,
+        swatkit.Engine("dictcorp", to="fr", plugins=[own]) as counted,
+    ):
+        listed, reordered = [
+            await engine.substitute("They [run] a shop.") for engine in (plain, counted)
+        ]
+        assert "no frequencies" in (await counted.substitute("a [blorft]")).note
+    assert (reordered.note, reordered.oot == listed.oot) == (None, False)
+
+
 async def swat_s(text, google, yahoo=None, counts=None, config=None, **more):
     translators = {
         "google": fake("translators", google),

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from swatkit.cli.new_plugin import TEMPLATES
-from swatkit.hooks import __dict__ as hooks
+from swatkit.extension.hooks import __dict__ as hooks
 from swatkit.testing import fake_service
 
 ROOT = Path(__file__).parent.parent
@@ -20,7 +20,11 @@ STEPS = re.findall(r"(?:^`(\S+)`:\n\n)?^```\w+\n(.*?)^```", TUTORIAL, re.DOTALL 
 
 def test_there_is_a_template_for_every_hook():
     wanted = {name.removeprefix("register_") for name in hooks if name.startswith("register_")}
-    assert {parts["hook"] for parts in TEMPLATES["kinds"].values()} == wanted
+    # These two are one of a kind: the built-in plugin is the example.
+    assert {parts["hook"] for parts in TEMPLATES["kinds"].values()} == wanted - {
+        "grammars",
+        "clusters",
+    }
 
 
 @pytest.mark.parametrize("kind", TEMPLATES["kinds"])

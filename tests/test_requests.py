@@ -18,6 +18,7 @@ from hypothesis import strategies as st
 import swatkit
 from mock_services import KEY, serving
 from swatkit.remote.cache import Cache, cache_file
+from swatkit.remote.http import _proxy_for
 from swatkit.testing import plugin
 from toys import ONLY_TOYS, lemmas
 
@@ -240,6 +241,46 @@ async def test_a_strangers_plugin_gets_the_same_layer(services):
         async with swatkit.Engine("dict", config=ONLY_TOYS, plugins=toys) as opened:
             assert lemmas(await opened.substitute("[dog]")) == ["perro"]
     assert len(services.requests) == 2
+
+
+@pytest.mark.parametrize(
+    ("rule", "ok", "requests"),
+    [
+        ([], True, 2),
+        (swatkit.ComponentError, False, 2),
+        (swatkit.RefusedError, False, 1),
+        (swatkit.TemporaryError, False, 2),
+    ],
+)
+async def test_rules_may_be_a_dict_and_a_404_may_mean_no_such_word(services, rule, ok, requests):
+    class Mine:
+        limits = swatkit.Limits(retries=1)
+
+        def __init__(self, http: swatkit.Http):
+            self.http = http
+
+        async def lookup(self, word):
+            return await self.http.get(f"{services.url}/{word.text}", rules={404: rule})
+
+    async with swatkit.Engine(
+        "dict", config=ONLY_TOYS, plugins=[plugin(dictionaries={"m": Mine})]
+    ) as opened:
+        assert [(await opened.substitute(text)).ok for text in ("[dog]", "[cat]")] == [ok, ok]
+    assert len(services.requests) == requests
+
+
+def test_proxies_as_people_set_them(monkeypatch):
+    for name in "no_proxy", "https_proxy":
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("HTTPS_PROXY", "proxy.example:3128")
+    monkeypatch.setenv("NO_PROXY", "inside.example:8443,office.example")
+    urls = "inside.example:8443", "office.example:99", "inside.example", "localhost"
+    assert [_proxy_for(f"https://{url}/x") for url in urls] == [
+        None,
+        None,
+        "http://proxy.example:3128",
+        None,
+    ]
 
 
 async def test_the_cache_command(services, cli):

@@ -9,6 +9,7 @@ from swatkit import Result
 from swatkit.scoring import scorer
 from swatkit.scoring.comparison import Run, compare
 from swatkit.scoring.keys import Gold, Key
+from toys import FAILING, SAMPLE
 
 GOLD = """\
 dog.n 1 :: perro 3;can 1;
@@ -53,6 +54,24 @@ def test_best(score):
     assert [report[name] for name in FIGURES] == [50.0, 25.0, 50.0, 33.33]
     assert (report["items"], report["answered"]) == (4, 2)
     assert report["by_pos"]["v"]["recall"] == 25.0
+
+
+def test_the_last_of_a_repeated_gold_entry_stands_in_the_total_too(score):
+    assert score("x.v 1 :: uno", (FAILING / "repeated-entry.gold").read_text())["recall"] == 60
+
+
+def test_the_report_says_at_the_top_that_a_component_failed(cli, tmp_path):
+    cli(
+        "evaluate",
+        f"{SAMPLE}.xml",
+        f"{SAMPLE}.gold",
+        "--translator=apy",
+        "--offline",
+        "--html=r.html",
+    )
+    top = (tmp_path / "r.html").read_text("utf-8").partition("<svg")[0]
+    assert "fusion did not run as configured" in top
+    assert "translators.apy: offline" in top
 
 
 def test_oot_reads_ten_and_credits_duplicates(score):
@@ -134,7 +153,7 @@ def test_tuning_learns_whom_to_trust(cli, tmp_path):
     assert before < tuned["cross_validated"][0]["best"]["recall"] == 100
     assert json.loads(cli("evaluate", *shared, "--weights=w.json").stdout)["best"]["recall"] == 100
 
-    (tmp_path / "w.json").write_text('{"format": 2}')
+    (tmp_path / "w.json").write_text('{"format": 3}')
     assert "newer swatkit" in cli("evaluate", *shared, "--weights=w.json").stderr
 
 

@@ -1,11 +1,18 @@
 import asyncio
 import gzip
-import json
+import signal
+from contextlib import asynccontextmanager
+from pathlib import Path
 
 import aiohttp
 import pytest
 
 from daemons import serving
+from swatkit import Config
+from swatkit.server.engines import Engines
+from swatkit.server.guards import Guard
+from swatkit.server.load import Load
+from swatkit.server.running import run_server
 from swatkit.server.schemas import LARGEST_BATCH, LARGEST_BODY, LONGEST_PASSAGE
 
 QUERY = {"id": "7", "text": "The [coach] told the team to rest."}
@@ -59,6 +66,8 @@ async def test_a_passage(url):
         ("substitute", {"data": '{"a":' + "[" * 100_000}, 400, "cannot be read"),
         ("substitute", {"data": '{"text": "\\ud800 a [dog]"}'}, 400, "cannot be read"),
         ("substitute", {"json": {"text": "x" * 1_000_001}}, 400, "the limit is"),
+        ("substitute", {"json": QUERY | {"lemma": "x" * 10**6}}, 400, "lemma"),
+        ("substitute", {"json": QUERY | {"from": "de"}}, 400, "from 'de'"),
         ("substitute", {}, 405, "Method"),
         ("nothing", {}, 404, "Not Found"),
         ("batch", {"json": {"queries": [""] * (LARGEST_BATCH + 1)}}, 413, "queries"),
@@ -124,23 +133,76 @@ async def test_a_token_is_checked():
         assert (await ask(f"{url}/health"))[0] == 200
 
 
-async def test_a_full_queue_refuses_and_a_stop_finishes_what_was_accepted():
-    arrived = asyncio.Event()
+@asynccontextmanager
+async def held_up(services, *options):
+    """A server whose translator answers nothing about dogs until the event is set."""
+    released = asyncio.Event()
 
-    async def slowly():
-        yield b" "
-        await arrived.wait()
-        yield json.dumps(QUERY).encode()
+    async def hold(request):
+        if b"dog" in await request.read():
+            await released.wait()
 
-    with serving("--queue=1") as (server, url):
-        held = asyncio.create_task(ask(f"{url}/v1/substitute", data=slowly()))
-        await asyncio.sleep(0.2)
+    services.interfere = hold
+    table = f'[translators.libretranslate]\nurl = "{services.url}"\ntimeout = 900\nconcurrency = 99'
+    Path("c.toml").write_text(table)  # noqa: ASYNC240
+    with serving("--config=c.toml", *options) as (server, url):
+        yield server, url, released
+
+
+async def until(condition):
+    while not condition():
+        await asyncio.sleep(0.01)
+
+
+async def test_a_full_queue_refuses_and_a_stop_finishes_what_was_accepted(services):
+    async with held_up(services, "--queue=1") as (server, url, released):
+        held = asyncio.create_task(ask(f"{url}/v1/substitute", {"text": "the [dog] barks"}))
+        await until(lambda: services.requests)
         status, _, headers = await ask(f"{url}/v1/substitute", QUERY)
         assert (status, headers["Retry-After"]) == (429, "1")
         server.terminate()
-        await asyncio.sleep(0.2)
-        with pytest.raises(aiohttp.ClientConnectorError):
-            await ask(f"{url}/health")
-        arrived.set()
+        with pytest.raises(aiohttp.ClientConnectionError):  # noqa: PT012
+            while True:
+                await ask(f"{url}/health")
+        released.set()
         assert (await held)[0] == 200
-        server.wait()
+        await asyncio.to_thread(server.wait)
+
+
+async def test_a_classroom_fits_the_defaults_and_a_single_query_passes_it(services):
+    async with held_up(services) as (_, url, released):
+        passages = [{"text": f"the dog barks {n} " * 30} for n in range(30)]
+        held = asyncio.gather(*(ask(f"{url}/v1/passage", each) for each in passages))
+        await until(lambda: services.requests)
+        assert (await ask(f"{url}/v1/substitute", QUERY))[0] == 200
+        released.set()
+        assert {status for status, _, _ in await held} == {200}
+
+
+async def test_stalled_clients_shut_nobody_out_and_are_dropped():
+    head = b"POST /v1/substitute HTTP/1.1\r\nHost: localhost\r\n"
+    with serving("--queue=2") as (_, url):
+        stalled = []
+        for start in [head, head + b"Content-Length: 99\r\n\r\n{"] * 4:
+            reader, writer = await asyncio.open_connection("127.0.0.1", url.rpartition(":")[2])
+            writer.write(start)
+            stalled.append((reader, writer))
+        assert (await ask(f"{url}/v1/substitute", QUERY))[0] == 200
+        said = [(await reader.read())[9:12] for reader, _ in stalled]
+        for _, writer in stalled:
+            writer.close()
+    assert said == [b"", b"408"] * 4
+
+
+async def test_it_serves_where_the_loop_has_no_signal_handlers(monkeypatch):
+    monkeypatch.setattr(asyncio.get_running_loop(), "add_signal_handler", None)
+    engines, guard = Engines(Config(system="dict"), (), False), Guard("127.0.0.1", "", (), ())
+    announced = []
+    await run_server(
+        engines,
+        guard,
+        Load(1),
+        0,
+        lambda url: (announced.append(url), signal.raise_signal(signal.SIGTERM)),
+    )
+    assert announced[0].startswith("http://127.0.0.1:")

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import swatkit
 from mock_services import KEY, refusal
 from swatkit import Message
+from swatkit_services.azure import ALLOWANCE_WAIT
 from swatkit_services.tags import tagged, untagged
 from toys import check_built_in, lemmas
 
@@ -15,10 +16,10 @@ TRANSLATORS = ["libretranslate", "deepl", "google", "azure", "chat"]
 SPANS_FIRST = {"swat-s": {"rounds": [["service", "dictionary", "back-translation"]]}}
 
 
-async def answers(services, name, texts, kind="translators", system="swat-s", **options):
+async def answers(services, name, texts, kind="translators", system="swat-s", to=None, **options):
     options = {"url": services.url} | ({"model": "tiny"} if name == "chat" else {}) | options
     async with swatkit.Engine(
-        system, config={kind: {name: options}, "systems": SPANS_FIRST}
+        system, config={kind: {name: options}, "systems": SPANS_FIRST}, to=to
     ) as engine:
         return [result async for result in engine.stream(texts)]
 
@@ -130,6 +131,61 @@ async def test_libretranslate_tells_a_missing_key_from_an_operators_limit(servic
     assert len(services.requests) == 2
     monkeypatch.setenv("LIBRETRANSLATE_API_KEY", KEY)
     assert all(result.ok for result in await answers(services, "libretranslate", texts))
+
+
+@pytest.mark.parametrize(
+    ("maker", "wrapping"),
+    [
+        ("openai", "{}"),
+        ("gemini", "{}"),
+        ("mistral", "{}"),
+        (None, "Let me think.\n</think>\n\n{}"),
+    ],
+)
+async def test_chat_with_each_makers_habits(services, maker, wrapping):
+    services.chat_maker, services.chat_wrapping = maker, wrapping
+    results = await answers(services, "chat", [f"the [dog] barks {n}" for n in range(9)])
+    assert [r.alignments[0].passage.text for r in results] == [
+        f"el perro ladra {n}" for n in range(9)
+    ]
+
+
+async def test_a_content_filter_fails_one_sentence_alone(services):
+    results = await answers(
+        services, "chat", ["the filtered [dog]", "the [dog] barks"], concurrency=1
+    )
+    assert [result.ok for result in results] == [False, True]
+
+
+async def test_azures_free_tier_is_waited_for(services, monkeypatch):
+    monkeypatch.setattr("swatkit_services.azure.ALLOWANCE_WAIT", ALLOWANCE_WAIT / 100)
+    services.azure_window = 60 / 100
+    texts = [f"the [dog] barks {n} " + "and barks " * 18 for n in range(600)]
+    assert all(result.ok for result in await answers(services, "azure", texts))
+    assert len(services.texts) == 600 < len(services.requests) * 100
+
+
+@pytest.mark.parametrize("name", ["azure", "deepl"])
+async def test_a_language_that_a_service_lacks_is_asked_for_once_and_stops_no_other(services, name):
+    texts = [{"text": f"the [dog] {n}", "to": "tlh"} for n in range(99)] + ["the [dog] barks"]
+    *lacking, spanish = await answers(services, name, texts, concurrency=1)
+    assert all("lacks the language" in result.failures[0].error for result in lacking)
+    assert (spanish.ok, len(services.requests)) == (True, 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "to", "sent"),
+    [
+        ("deepl", "pt-BR", "PT-BR"),
+        ("deepl", "pt", "PT-PT"),
+        ("deepl", "es-MX", "ES-419"),
+        ("azure", "pt-PT", "pt-pt"),
+        ("google", "pt-PT", "pt-PT"),
+    ],
+)
+async def test_a_region_reaches_the_service(services, name, to, sent):
+    await answers(services, name, ["the [dog] barks"], to=to)
+    assert services.targets[0] == sent
 
 
 @given(st.text("<b>/&;amp# "), st.text("<b>/&;é", min_size=1), st.text("<b>/&;amp# "))

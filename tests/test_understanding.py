@@ -26,7 +26,7 @@ from toys import lemmas
         ("She [put] the cup on the table.", "put", "v"),
         ("an [ice cream] van", "ice cream", "n"),
         ("They ate two hot [dogs] each.", "hot dog", "n"),
-        ("I opened a [bank] account.", "bank", "n"),
+        ("She works at a [bank] downtown.", "bank", "n"),
         ("We flew to [Spain] in June.", "Spain", "n"),
     ],
 )
@@ -67,8 +67,6 @@ def test_first_answer(fusion, text, acceptable):
     ("text", "reason"),
     [
         ("The [blorft] hummed.", "no dictionary"),
-        ("We met [Okonkwo] at noon.", "name"),
-        ("We met Mr [Baker] at noon.", "name"),
         ("It cost [42] pounds.", "number"),
     ],
 )
@@ -79,6 +77,61 @@ def test_no_confident_invention(fusion, text, reason):
     assert sum(substitute.score for substitute in result.substitutes) < 0.2
 
 
+def test_names_stay_names_unless_they_have_a_translation_and_a_gloss_passes_over_them(fusion):
+    text = "We met Mr Baker, Okonkwo and Harry Potter in Turkey."
+    names = "Baker", "Okonkwo", "Potter", "Turkey"
+    assert [fusion.substitute(text, target=name).best[0] for name in names] == [
+        *names[:3],
+        "Turquía",
+    ]
+    assert [result.lemma for result in fusion.gloss(text)] == ["meet", "Turkey"]
+
+
+def test_a_phrase_is_one_result_with_the_span_of_each_word(fusion):
+    text = "He gave it up, although two of us ate ice cream in New York."
+    found = {r.lemma: [text[start:end] for start, end in r.spans] for r in fusion.gloss(text)}
+    assert found == {
+        "give up": ["gave", "up"],
+        "although": [],
+        "eat": [],
+        "ice cream": ["ice", "cream"],
+        "New York": ["New", "York"],
+    }
+    assert fusion.substitute(text, target="up").lemma == "give up"
+
+
+def test_the_sentence_decides_whether_a_phrase_is_meant(fusion):
+    texts = "[Look] up the word in a dictionary.", "She knelt and [looked] up the chimney."
+    assert [fusion.substitute(text).best[0] for text in texts] == ["buscar", "mirar"]
+
+
+@pytest.mark.parametrize(
+    ("to", "expected", "label"),
+    [
+        ("es-ES", "ordenador", "ES"),
+        ("es-419", "computadora", "LatAm"),
+        ("es_mx", "computadora", "LatAm"),
+    ],
+)
+def test_a_regions_word_comes_first_with_its_label(fusion, to, expected, label):
+    best = fusion.substitute("Turn on the [computer].", to=to).substitutes[0]
+    assert (best.lemma, label in best.labels) == (expected, True)
+
+
+def test_an_unknown_region_is_said_once(cli):
+    outcome = cli("run", "a [dog]", "a [cat]", "--to=es-GQ")
+    assert (outcome.exit_code, outcome.stderr.count("es-GQ")) == (0, 1)
+
+
+def test_a_coarse_word_is_only_for_a_coarse_meaning_and_has_its_label(fusion):
+    for text in "My [pussy] cat is asleep on the sofa.", "a school for [disabled] children":
+        assert not any(
+            {"vulgar", "offensive"} & set(s.labels) for s in fusion.substitute(text).substitutes
+        )
+    shit = fusion.substitute("I stepped in dog [shit].").substitutes[0]
+    assert (shit.lemma, shit.labels) == ("mierda", ("vulgar",))
+
+
 def test_substitutes_are_distinct_lemmas_that_explain_themselves(fusion):
     result = fusion.substitute("The [coach] told the team to rest.")
     scores = [substitute.score for substitute in result.substitutes]
@@ -87,9 +140,9 @@ def test_substitutes_are_distinct_lemmas_that_explain_themselves(fusion):
     assert len(set(lemmas(result))) == 10
     assert "entrenadora" not in lemmas(result)
     first = result.substitutes[0]
-    assert first.english
+    assert first.english == (first.meaning,)
     assert first.proposed_by == ("lexicon",)
-    assert first.evidence["rankers.lexicon.sense"] > 0
+    assert first.evidence["rankers.lexicon.meaning"] > 0
 
 
 def test_an_answer_does_not_depend_on_its_batch(fusion):

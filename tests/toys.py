@@ -1,7 +1,13 @@
 """Helpers that several test modules share."""
 
-from swatkit.registry import Registry
+from pathlib import Path
+
+from swatkit.extension.registry import Registry
 from swatkit.testing import check_contract
+
+ROOT = Path(__file__).parent.parent
+SAMPLE = ROOT / "examples" / "sample"
+FAILING, STORED = ROOT / "tests" / "failing", ROOT / "tests" / "stored"
 
 
 async def check_built_in(kind, name, options=None, requests=None):

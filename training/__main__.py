@@ -1,31 +1,38 @@
 """python -m training [STEP...]: run the named steps, or all of them, in order."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import click
 
-from training import export, features, genders, ngrams, sample, sources, student, teacher, wordnet
-from training.languages import europarl
-from training.languages import tables as language_tables
-from training.languages import vectors as language_vectors
-from training.languages import wordnets as language_wordnets
-from training.lexicon import links, sense_meanings, tables, vectors, wikdict
+from training import ngrams, sources, wordnet
+from training.dictionary.notation import LANGUAGES
+from training.encoder import (
+    export,
+    features,
+    lemma_vectors,
+    meaning_head,
+    meaning_vectors,
+    sample,
+    student,
+    teacher,
+)
+from training.packs import language, meanings_table, tail, wordnet_table
 
 STEPS: dict[str, Sequence[Callable[..., None]]] = {
     "sources": [sources.build, wordnet.build],
     "sample": [sample.build],
     "ngrams": [ngrams.build],
     "teacher": [lambda: features.build("mpnet"), lambda: features.build("labse"), teacher.build],
-    "lexicon": [wikdict.build, links.build, vectors.build, sense_meanings.build, tables.build],
-    "encoder": [student.build, export.build],
-    "genders": [genders.build],
-    "languages": [
-        language_wordnets.build,
-        language_vectors.build,
-        europarl.build,
-        language_tables.build,
+    "packs": [
+        wordnet_table.build,
+        meanings_table.build,
+        tail.build,
+        *(partial(language.build, each, has_new_tail=True) for each in LANGUAGES),
     ],
+    "encoder": [lemma_vectors.build, student.build, export.build],
+    "meanings": [meaning_head.build, partial(meaning_vectors.build, anew=True)],
 }
 
 

@@ -23,7 +23,7 @@ def inflections(lemma: str, pos: str) -> dict[str, tuple[str, ...]]:
             tag: tuple(" ".join([*words[:at], form, *words[at + 1 :]]) for form in forms)
             for tag, forms in inflections(words[at], pos).items()
         }
-    if not pos:
+    if not (pos and lemma):
         return {}
     tag = UNIVERSAL_TAG[pos]
     known: dict[str, tuple[str, ...]] = lemminflect.getAllInflections(lemma, tag)

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from swatkit.text import SENTENCE_END
+from swatkit_english.grammar import English
 from swatkit_ngram.builder import build_store
 from swatkit_ngram.tallies import tally_text
-from training import corpora, sample, wordnet
-from training.lexicon import wordnets
+from training import corpora, wordnet
+from training.encoder import sample
+from training.packs import omw
 from training.paths import CORPORA, DEBIAN, shipped
 
 PROSE = ("gutenberg", "state_union", "inaugural", "movie_reviews")
@@ -39,7 +40,7 @@ def _english() -> Iterator[str]:
 
 def spanish_text() -> Iterator[str]:
     yield from _lines((CORPORA / "europarl_raw" / "spanish").glob("*.es"))
-    yield from wordnets.spanish_definitions()
+    yield from omw.spanish_definitions()
     yield from _lines([CORPORA / "udhr2" / "spa.txt"])
     yield from _paragraphs((DEBIAN / "debian-handbook").glob("**/es-ES/*.html"))
     yield from _paragraphs((DEBIAN / "libreoffice-help-es").glob("**/*.html"))
@@ -52,10 +53,7 @@ def _lines(paths: Iterable[Path]) -> Iterator[str]:
 
 
 def _sentences(text: str) -> Iterator[str]:
-    start = 0
-    for stop in SENTENCE_END.finditer(text):
-        yield text[start : stop.end()]
-        start = stop.end()
+    return (text[start:end] for start, end in English().sentences(text))
 
 
 def _paragraphs(paths: Iterable[Path]) -> Iterator[str]:

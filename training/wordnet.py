@@ -1,6 +1,8 @@
 """WordNet 3.0 as plain records: the sense inventory that every table is keyed by."""
 
+import math
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -11,6 +13,7 @@ from training.paths import BUILD, NLTK_DATA
 POS_DIGIT = {"n": 1, "v": 2, "a": 3, "s": 3, "r": 4}
 INVENTORY = BUILD / "wordnet.msgpack"
 
+COARSE_DOMAINS = ("obscenity.n.02", "disparagement.n.01", "ethnic_slur.n.01")
 RELATIONS = {
     "broader": ("hypernyms", "instance_hypernyms"),
     "narrower": ("hyponyms",),
@@ -26,7 +29,8 @@ class Synset(msgspec.Struct):
     gloss: str
     examples: list[str]
     related: dict[str, list[int]]
-    opposites: list[int]
+    is_person: bool  # one particular person, whose name is nobody else's translation
+    is_coarse: bool
 
 
 class Sense(msgspec.Struct):
@@ -46,6 +50,12 @@ class WordNet(msgspec.Struct):
 
 def sense_id(offset: int | str, pos: str) -> int:
     return POS_DIGIT[pos] * 10**8 + int(offset)
+
+
+def sense_prior(senses: Sequence[Sense]) -> list[float]:
+    """Return SemCor's counts as shares, smoothed and flattened: it is small, and from 1961."""
+    weights = [(s.count + 1.5 / math.sqrt(rank)) ** 0.8 for rank, s in enumerate(senses, 1)]
+    return [weight / sum(weights) for weight in weights]
 
 
 @cache
@@ -100,12 +110,6 @@ def _synset(synset: Any) -> Synset:
         gloss=synset.definition(),
         examples=synset.examples(),
         related=related,
-        opposites=sorted(
-            {
-                _id(other.synset())
-                for head in [synset, *(synset.similar_tos() if synset.pos() == "s" else ())]
-                for lemma in head.lemmas()
-                for other in lemma.antonyms()
-            }
-        ),
+        is_person=synset.lexname() == "noun.person" and bool(synset.instance_hypernyms()),
+        is_coarse=any(domain.name() in COARSE_DOMAINS for domain in synset.usage_domains()),
     )

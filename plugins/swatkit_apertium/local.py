@@ -7,6 +7,7 @@ import signal
 import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Self
 
@@ -14,14 +15,16 @@ import anyio
 from anyio.abc import Process
 from anyio.streams.buffered import BufferedByteReceiveStream
 
-from swatkit import ComponentError, ConfigError, Limits, Message
-from swatkit_apertium.marks import WEIGHT, pair_of, unmarked
+from swatkit import ComponentError, ConfigError, LanguageError, Limits, Message
+from swatkit_apertium.marks import WEIGHT, pair_of, sendable, unmarked
 
 INSTALL = "sudo apt install apertium apertium-eng-spa"
+NOT_IN_DEBIAN = "Debian does not package it; if you have built it, name its folder as `modes`"
 RESERVED = re.compile(r"[\[\]{}\\^$/@<>]")
 ESCAPED = re.compile(r"\\(.)")
 # The full stop keeps one text's grammar from running into the next; NUL flushes the pipeline.
-END = " .[]\0"
+# The number in brackets passes through untouched, and ties each reply to its request.
+END = " .[{number}]"
 # The English tagger changes for good on first meeting a word whose set of tags it was not trained
 # on, such as "known". Meeting one at once keeps a translation independent of those before it.
 WARM_UP = "It is known"
@@ -42,6 +45,7 @@ class Apertium:
         prefix = Path(self._compiler).parent.resolve().parent
         self._modes = modes or prefix / "share" / "apertium" / "modes"
         self._pipelines: dict[str, Process] = {}
+        self._numbers = (f"reply {number}" for number in count())
 
     async def __aenter__(self) -> Self:
         return self
@@ -51,13 +55,16 @@ class Apertium:
             await self._stop(pair)
 
     async def translate_batch(self, messages: Sequence[Message]) -> Sequence[str | None]:
-        pair = "-".join(pair_of(messages[0]))
-        if not (self._modes / f"{pair}.mode").is_file():
-            if messages[0].to == "en":
+        """Each message through the pair's pipeline. A missing pair into English gives None."""
+        first = messages[0]
+        # Some pairs, Portuguese among them, are named by their two-letter codes.
+        names = "-".join(pair_of(first)), f"{first.language}-{first.to}"
+        pair = next((name for name in names if (self._modes / f"{name}.mode").is_file()), None)
+        if pair is None:
+            if first.to == "en":
                 return [None] * len(messages)
-            raise ComponentError(
-                f"the pair {pair} is not installed: try sudo apt install apertium-{pair}"
-            )
+            advice = INSTALL if first.to == "es" else NOT_IN_DEBIAN
+            raise LanguageError(f"the pair {names[0]} is not in {self._modes}: {advice}")
         texts = list(dict.fromkeys(message.text for message in messages))
         try:
             outputs = dict(zip(texts, await self._through(pair, texts), strict=True))
@@ -83,7 +90,9 @@ class Apertium:
         process = self._pipelines[pair]
         assert process.stdin
         assert process.stdout
-        stream = "".join(RESERVED.sub(r"\\\g<0>", text.replace("\0", " ")) + END for text in texts)
+        ends = [END.format(number=next(self._numbers)) for _ in texts]
+        escaped = (RESERVED.sub(r"\\\g<0>", sendable(text)) for text in texts)
+        stream = "".join(f"{text}{end}\0" for text, end in zip(escaped, ends, strict=True))
         replies = BufferedByteReceiveStream(process.stdout)
         outputs: list[str] = []
         async with anyio.create_task_group() as tasks:
@@ -91,7 +100,10 @@ class Apertium:
             while len(outputs) < len(texts):
                 reply = (await replies.receive_until(b"\0", LONGEST_REPLY)).decode()
                 if reply:  # some stages flush twice
-                    outputs.append(ESCAPED.sub(r"\1", reply.removesuffix("[]").removesuffix(".")))
+                    text, number, _ = reply.partition(ends[len(outputs)].lstrip(" ."))
+                    if not number:
+                        raise ComponentError("a reply is not the one that was due")
+                    outputs.append(ESCAPED.sub(r"\1", text.removesuffix(".")))
         return outputs
 
     async def _stop(self, pair: str) -> None:

@@ -11,7 +11,13 @@ UNKNOWN = re.compile(r"\*([^\W\d_][\w'-]*)")
 UNINFLECTED = re.compile(r"(?<!\w)[#@](?=[^\W\d_])|(?<=\w)#(?= )")
 
 
+def sendable(text: str) -> str:
+    """Return text without the characters that Apertium takes for the end of its input."""
+    return re.sub("[\0\ufffe\uffff]", " ", text)
+
+
 def pair_of(message: Message) -> tuple[str, str]:
+    """Return Apertium's codes for a message's two languages."""
     return CODES.get(message.language, message.language), CODES.get(message.to, message.to)
 
 

@@ -1,17 +1,18 @@
-"""Run the int8 network on a window round the target."""
+"""Run the int8 network on a sentence, or on a window of it round the target."""
 
 import os
+import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
 
-from swatkit import Passage, Span
+from swatkit import Span
 
 DATA = Path(__file__).with_name("data") / "v1"
 CLASSES = ("n", "v", "a", "r", "name", "other")
@@ -21,20 +22,43 @@ NO_TELEMETRY = "ORT_DISABLE_TELEMETRY"
 Vector = npt.NDArray[np.float32]
 
 
-class Impression(NamedTuple):
-    """What an encoder makes of a word in its sentence."""
+class Encoding(NamedTuple):
+    """What the network makes of a word in its sentence."""
 
     classes: Vector  # a logit for each of CLASSES
-    sense: Vector  # its product with a sense's vector is that sense's logit
-    meaning: Vector  # near the vectors of the translations that fit
+    sense: Vector  # its product with a WordNet sense's vector is that sense's logit
+    fit: Vector  # near the vectors of the Spanish words that fit
 
 
-class Sentence:
+class Pass(NamedTuple):
+    """One pass of the network: each word piece's span and state, and the mean of the states."""
+
+    spans: list[Span]
+    states: Vector
+    whole: Vector
+
+    def shares(self, target: Sequence[Span]) -> Vector:
+        """Return weights that average the states of a target's pieces."""
+        shares = np.zeros(self.states.shape[:2], np.float32)
+        inside = [
+            at
+            for at, (start, end) in enumerate(self.spans, 1)  # a marker opens the sentence
+            if any(start < last and end > first for first, last in target)
+        ]
+        shares[0, inside or [0]] = 1 / (len(inside) or 1)
+        return shares
+
+    def features(self, target: Sequence[Span]) -> Vector:
+        """Return all that the network knows of a target, as the meaning head takes it."""
+        return np.concatenate([self.shares(target) @ self.states[0], self.whole[0]], axis=1)
+
+
+class SharedPass:
     """A sentence's pass through the network, made by the first of its targets to need it."""
 
     def __init__(self) -> None:
         self.lock = threading.Lock()
-        self.states: list[Vector] | None = None
+        self.made: Pass | None = None
 
 
 @contextmanager
@@ -49,66 +73,68 @@ def _without_telemetry() -> Iterator[None]:
             os.environ.pop(NO_TELEMETRY, None)
 
 
+@_without_telemetry()
+def open_graph(path: Path) -> Any:
+    """Return an ONNX Runtime session that computes in its caller's thread."""
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()  # Windows builds ignore the variable
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # the engine runs several sentences side by side
+    # The graph is fused already, and the one fusion left (SkipLayerNormalization) is slower.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
 class Network:
-    @_without_telemetry()
+    """The shipped encoder. Several threads may use it at once."""
+
     def __init__(self) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer
 
         tokenizer = Tokenizer.from_file(str(DATA / "tokenizer.json"))
         self._opening, self._closing = tokenizer.encode("").ids
 
         @lru_cache(2**15)  # no piece spans a space, and most runs between spaces recur
-        def split(run: str) -> tuple[list[int], list[Span]]:
+        def split(run: str) -> list[tuple[int, Span]]:
             encoded = tokenizer.encode(run, add_special_tokens=False)
-            return encoded.ids, encoded.offsets
+            return list(zip(encoded.ids, encoded.offsets, strict=True))
 
         self._split = split
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # the engine runs several sentences side by side
-        # The graph is fused already, and the one fusion left (SkipLayerNormalization) is slower.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        options.log_severity_level = 3
-        self._body, self._head = (
-            onnxruntime.InferenceSession(DATA / name, options, providers=["CPUExecutionProvider"])
-            for name in ("encoder.onnx", "head.onnx")
-        )
+        self._body, self._head = open_graph(DATA / "encoder.onnx"), open_graph(DATA / "head.onnx")
 
-    def read(self, passage: Passage, shared: Sentence | None = None) -> Impression:
-        """One sentence at a time: int8 scales are set for each run, so a batch would blend them."""
-        ids, inside = self._pieces(passage)
-        if shared is not None and len(ids) <= WIDEST_WINDOW:
-            with shared.lock:
-                shared.states = shared.states or self.encode(ids)
-            first, (states, whole) = 0, shared.states
-        else:
-            first = max(0, min(inside[0] - (WINDOW - len(inside)) // 2, len(ids) - WINDOW))
-            states, whole = self.encode(ids[first : first + WINDOW])
-        shares = np.zeros(states.shape[:2], np.float32)
-        shares[0, inside[0] - first + 1 : inside[-1] - first + 2] = 1 / len(inside)
-        outputs = self._head.run(None, {"target": shares, "states": states, "whole": whole})
-        return Impression(*(output[0, 0] for output in outputs))
-
-    def encode(self, ids: list[int]) -> list[Vector]:
-        """Each piece's state, and their mean: nearly all of the work."""
-        return list(
-            self._body.run(
-                None, {"ids": np.array([[self._opening, *ids, self._closing]], np.int64)}
-            )
-        )
-
-    def _pieces(self, passage: Passage) -> tuple[list[int], list[int]]:
-        """The sentence's word pieces, and which of them are the target's."""
-        text = passage.text
-        first, last = text.rfind(" ", 0, passage.start) + 1, f"{text} ".find(" ", passage.end)
-        before, after = (
-            [piece for run in side.split() for piece in self._split(run)[0]]
-            for side in (text[:first], text[last:])
-        )
-        own, offsets = self._split(text[first:last])
-        inside = [
-            len(before) + at
-            for at, (start, end) in enumerate(offsets)
-            if first + start < passage.end and first + end > passage.start
+    def read(self, text: str, target: Span, shared: SharedPass | None = None) -> Pass:
+        """Return a pass that covers the target: the `shared` one, if the sentence fits in one."""
+        if shared and shared.made:
+            return shared.made
+        pieces = [
+            (piece, (run.start() + start, run.start() + end))
+            for run in re.finditer(r"\S+", text)
+            for piece, (start, end) in self._split(run[0])
         ]
-        return before + own + after, inside[: WINDOW // 2] or [0]
+        if shared and len(pieces) <= WIDEST_WINDOW:
+            with shared.lock:
+                shared.made = shared.made or self.encode(pieces)
+            return shared.made
+        inside = [
+            at
+            for at, (_, (start, end)) in enumerate(pieces)
+            if start < target[1] and end > target[0]
+        ]
+        inside = inside[: WINDOW // 2] or [0]
+        first = max(0, min(inside[0] - (WINDOW - len(inside)) // 2, len(pieces) - WINDOW))
+        return self.encode(pieces[first : first + WINDOW])
+
+    def encode(self, pieces: Sequence[tuple[int, Span]]) -> Pass:
+        """Run the layers, which is nearly all of the work.
+
+        One sentence at a time: int8 scales are set for each run, so a batch would blend them.
+        """
+        ids = np.array([[self._opening, *(piece for piece, _ in pieces), self._closing]], np.int64)
+        return Pass([span for _, span in pieces], *self._body.run(None, {"ids": ids}))
+
+    def describe(self, made: Pass, target: Sequence[Span]) -> Encoding:
+        """Return what a pass says of one of its words."""
+        inputs = {"target": made.shares(target), "states": made.states, "whole": made.whole}
+        return Encoding(*(output[0, 0] for output in self._head.run(None, inputs)))

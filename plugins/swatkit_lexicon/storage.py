@@ -1,56 +1,84 @@
-"""The layout of the lexicon's SQLite files, which training/ writes and this package reads."""
+"""What the lexicon's SQLite files share: how they are opened and written, and packed numbers."""
 
+import math
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-import numpy as np
-import numpy.typing as npt
+from swatkit import ConfigError, SwatkitError
+from swatkit.files import note_input
 
-FORMAT = 1
 DATA = Path(__file__).with_name("data")
-ENGLISH_SCHEMA = """
--- senses: synset numbers, uint32. priors: packed, or NULL for one sense or none.
--- odds: in tenths, that a phrase's words side by side are the phrase.
--- transparent: a bit for each word of a noun phrase that keeps its own meaning there.
-CREATE TABLE headwords (
-    lemma, pos, senses, priors, odds, transparent, PRIMARY KEY (lemma, pos)
-) WITHOUT ROWID;
--- lemma is '' where it is the form itself.
-CREATE TABLE forms (form, lemma, pos, weight, PRIMARY KEY (form, lemma, pos)) WITHOUT ROWID;
-CREATE TABLE synsets (id INTEGER PRIMARY KEY, lemmas, related);
-CREATE TABLE stems (stem, word PRIMARY KEY) WITHOUT ROWID;
-CREATE INDEX families ON stems (stem);
-"""
-BILINGUAL_SCHEMA = """
--- One row: every translation, a line each, and their Zipf frequencies in tenths.
-CREATE TABLE vocabulary (lemmas, frequencies);
--- lemmas: line numbers in the vocabulary, uint32. columns: a row of bytes each for the packed
--- weights, whether the translation is direct, and SIGNALS. by_sense: a packed row for each sense.
-CREATE TABLE entries (
-    lemma, pos, lemmas, columns, by_sense, PRIMARY KEY (lemma, pos)
-) WITHOUT ROWID;
-CREATE TABLE reverse (lemma PRIMARY KEY, english) WITHOUT ROWID;
-"""
-WORDNETS = "wordnets"
-WORDNETS_SCHEMA = """
-CREATE TABLE vocabulary (language, lemmas, frequencies);
--- Each of these two has a column for each language, holding an array of LINK.
-CREATE TABLE synsets (id INTEGER PRIMARY KEY);
-CREATE TABLE headwords (lemma, pos, PRIMARY KEY (lemma, pos)) WITHOUT ROWID;
-"""
-LINK = np.dtype([("word", "<u2"), ("strength", "u1")])  # a line of the vocabulary; packed
-STRONGEST = 16  # what a packed strength of 1 stands for, in a synset
-SIGNALS = ("listed", "back", "aligned")
-SIGNAL_STEPS = 20  # for each unit
-STEPS_PER_HALVING = 5
-UNPACKED = np.append(2.0 ** (-np.arange(255) / STEPS_PER_HALVING), 0)
+REMEMBERED = 4096  # words that each component keeps decoded
+STEPS_PER_HALVING = 12
+UNPACKED = [2.0 ** (4 - step / STEPS_PER_HALVING) for step in range(256)]
 
 
-def packed(probabilities: npt.NDArray[Any]) -> npt.NDArray[np.uint8]:
-    """A byte for each probability, on a log scale. UNPACKED undoes it."""
-    steps = -STEPS_PER_HALVING * np.log2(np.maximum(probabilities, 1e-12))
-    return np.asarray(np.round(steps), np.uint8)
+def packed(weight: float) -> int:
+    """Return a byte for a weight of up to 16, on a log scale. UNPACKED undoes it."""
+    return min(max(round(STEPS_PER_HALVING * (4 - math.log2(max(weight, 1e-9)))), 0), 255)
 
 
-def unpacked(content: bytes) -> npt.NDArray[np.float64]:
-    return UNPACKED[np.frombuffer(content, np.uint8)]
+class Database:
+    """A read-only SQLite file. A file is only ever replaced whole, so it needs no locks."""
+
+    def __init__(self, path: Path) -> None:
+        if not path.is_file():
+            raise ConfigError(f"{path}: no such file")
+        note_input(path)
+        self.path = path
+        self._connection = sqlite3.connect(
+            read_only_uri(path.absolute().as_uri()), uri=True, check_same_thread=False
+        )
+
+    def query(self, statement: str, *values: object) -> list[Any]:
+        """Return all the rows. Raises ConfigError if the file is damaged."""
+        try:
+            return self._connection.execute(statement, values).fetchall()
+        except sqlite3.Error as error:
+            raise ConfigError(f"{self.path} is damaged, or is not a lexicon: {error}") from None
+
+    def among(self, statement: str, values: list[Any]) -> list[Any]:
+        """Like `query`, for a statement that ends in IN."""
+        return self.query(f"{statement} ({','.join('?' * len(values))})", *values)
+
+    def close(self) -> None:
+        """Close the file."""
+        self._connection.close()
+
+
+def read_only_uri(file_uri: str) -> str:
+    """Return SQLite's spelling of a file URI. It refuses a server's name as the authority."""
+    place = file_uri.removeprefix("file://")
+    return f"file://{place if place.startswith('/') else '//' + place}?mode=ro&immutable=1"
+
+
+class Closing:
+    """The base of each component here. What it adds to `files` is closed with it."""
+
+    def __init__(self) -> None:
+        self.files = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.files.close()
+
+
+@contextmanager
+def new_database(path: Path, version: int, schema: str) -> Iterator[sqlite3.Connection]:
+    """Make a database in a scratch file, and compact it if the block ends well."""
+    with closing(sqlite3.connect(path)) as database:
+        try:
+            database.executescript(
+                f"PRAGMA user_version = {version}; PRAGMA journal_mode = OFF;"
+                f"PRAGMA cache_size = -200000; {schema}"
+            )
+            yield database
+            database.commit()
+            database.execute("VACUUM")
+        except sqlite3.Error as error:
+            raise SwatkitError(f"a lexicon could not be written: {error}") from None

@@ -1,6 +1,5 @@
 """Add tallies up into a store. DuckDB does the grouping and sorting, on disk if need be."""
 
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -28,8 +27,7 @@ def build_store(
     """N-grams of two or more words that occur less than `least_count` times are left out."""
     with (
         replacing(path) as scratch,
-        tempfile.TemporaryDirectory(prefix=".swatkit-", dir=scratch.parent) as folder,
-        duckdb.connect(Path(folder, "counts.duckdb"), config=SETTINGS) as database,
+        duckdb.connect(scratch.with_name("counts.duckdb"), config=SETTINGS) as database,
     ):
         try:
             total, is_closed = _gather(database, tallies)

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from swatkit import ConfigError, language_code
-from swatkit.files import Skipped, check_distinct, printable
+from swatkit.files import Skipped, note_input, printable
 from swatkit_ngram import sources
 
 
@@ -41,7 +41,10 @@ def build(
     Give files (plain, .gz, .bz2 or .xz) or folders. No n-gram crosses the end of a line.
     """
     lang, paths = language_code(lang), sources.corpus_files(corpus)
-    check_distinct(output, corpus)
+    # An earlier store inside a corpus folder is there to be replaced. Any other file is corpus.
+    paths = [path for path in paths if path in corpus or not _is_store(path, output)]
+    for path in paths:
+        note_input(path)
     if not find_spec("duckdb"):
         raise ConfigError('building needs DuckDB: in swatkit\'s folder, pip install ".[ngrams]"')
     from tqdm import tqdm
@@ -49,7 +52,6 @@ def build(
     from swatkit_ngram.builder import build_store
     from swatkit_ngram.tallies import CountReader, Tally, tally_text
 
-    paths = [path for path in paths if path.resolve() != output.resolve()]
     skipped, formats = Skipped(), Counter[str]()
 
     def tallies() -> Iterator[Tally]:
@@ -72,6 +74,15 @@ def build(
     read = ", ".join(f"{count} read as {name}" for name, count in formats.items())
     summary = f"{header.size:,} n-grams from {header.tokens:,} tokens of {lang} (files: {read})"
     click.echo(printable(f"{output}: {summary}"))
+
+
+def _is_store(path: Path, output: Path) -> bool:
+    from swatkit_ngram.layout import MAGIC
+
+    if not (output.is_file() and path.is_file() and path.samefile(output)):
+        return False
+    with path.open("rb") as file:
+        return file.read(len(MAGIC)) == MAGIC
 
 
 @ngrams.command()

@@ -10,6 +10,7 @@ import numpy as np
 
 from swatkit import LONGEST_NGRAM, Gap, Limits, Match
 from swatkit_ngram.hashing import POWERS, Keys, run_hash
+from swatkit_ngram.respelling import respelt_matches
 from swatkit_ngram.store import Store
 
 DATA = Path(__file__).with_name("data")
@@ -29,7 +30,7 @@ RIGHT_POWERS = POWERS[TAKEN - 1 - PLACE] * (PLACE < TAKEN)
 class Counts:
     """Counts from the store at `path`, or from the shipped English and Spanish ones."""
 
-    limits = Limits(batch_size=128)
+    limits = Limits(batch_size=128, inline=True)
 
     def __init__(self, path: Path | None = None) -> None:
         self._stores = [Store(each) for each in ([path] if path else sorted(DATA.glob("*.ngrams")))]
@@ -43,6 +44,7 @@ class Counts:
         self._stores = []  # a mapped file closes with its last array
 
     def count_batch(self, gaps: Sequence[Gap]) -> list[list[Match]]:
+        """For each gap, its fillers' n-grams that are in its language's store, with counts."""
         # One table for each thread, since `concurrency` may be raised.
         known = getattr(self._thread, "fillers", None)
         if known is None or len(known) > REMEMBERED:
@@ -52,6 +54,9 @@ class Counts:
             own = [at for at, gap in enumerate(gaps) if gap.language == store.header.language]
             if own := [at for at in own if gaps[at].fillers]:
                 _add_matches(store, known, [gaps[at] for at in own], [found[at] for at in own])
+            # A closed store was counted from text, in our own tokens.
+            for at in () if store.header.is_closed else own:
+                found[at] += respelt_matches(store, gaps[at])
         return found
 
 

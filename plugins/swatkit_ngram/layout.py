@@ -34,6 +34,8 @@ Counts = npt.NDArray[np.uint64]
 
 
 class Arrays(NamedTuple):
+    """A store's six arrays, in the order of the file."""
+
     starts: npt.NDArray[Any]
     fingerprints: npt.NDArray[np.uint32]
     counts: npt.NDArray[np.uint16]
@@ -42,6 +44,7 @@ class Arrays(NamedTuple):
     checksums: npt.NDArray[np.uint32]
 
     def checksum(self, block: int) -> int:
+        """The CRC-32 of a block's part of the other five arrays."""
         starts = self.starts[block << BLOCK_BITS : (block + 1 << BLOCK_BITS) + 1]
         ends = starts[[0, -1]].astype(np.uint64)
         rows, large = slice(*ends.tolist()), slice(*self.large_rows.searchsorted(ends).tolist())
@@ -54,6 +57,8 @@ class Arrays(NamedTuple):
 
 
 class Header(NamedTuple):
+    """What a store says of itself at the start of its file."""
+
     format: int
     language: str
     bucket_bits: int
@@ -65,6 +70,7 @@ class Header(NamedTuple):
 
     @classmethod
     def read(cls, content: bytes, path: Path) -> "Header":
+        """The header in these bytes. One that is foreign, damaged or too new is an error."""
         if not content.startswith(MAGIC):
             raise ConfigError(
                 f"{path} is not an n-gram store: make one with `swatkit ngrams build`"
@@ -80,11 +86,13 @@ class Header(NamedTuple):
         return header
 
     def to_bytes(self) -> bytes:
+        """The header as it is stored, with its checksum at the end."""
         fields = HEADER.pack(MAGIC, self.format, self.language.encode(), *self[2:])
         return fields + CHECKSUM.pack(zlib.crc32(fields))
 
     @property
     def blocks(self) -> int:
+        """How many blocks have checksums: none in format 1."""
         return 1 << max(self.bucket_bits - BLOCK_BITS, 0) if self.format > 1 else 0
 
     def layout(self) -> tuple[list[tuple[int, np.dtype[Any], int]], int]:
@@ -105,8 +113,10 @@ class Header(NamedTuple):
         return places, offset
 
     def arrays(self, content: Any) -> Arrays:
+        """The arrays, as views of the file's content."""
         return Arrays(*(np.frombuffer(content, kind, n, at) for at, kind, n in self.layout()[0]))
 
     def split(self, keys: Keys) -> tuple[npt.NDArray[np.intp], npt.NDArray[np.uint32]]:
+        """Each key's bucket, and its fingerprint."""
         buckets = (keys >> np.uint64(64 - self.bucket_bits)).view(np.intp)
         return buckets, (keys >> np.uint64(32 - self.bucket_bits)).astype(np.uint32)

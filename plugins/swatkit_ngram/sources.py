@@ -61,6 +61,7 @@ def corpus_files(paths: Sequence[Path]) -> list[Path]:
 
 
 def opened(path: Path, form: str | None, encoding: str, skipped: Skipped) -> Source:
+    """A file as a source of lines, in the format that is given or else detected."""
     if path.is_file():
         with decompressed(path) as stream:
             start = stream.read(20)

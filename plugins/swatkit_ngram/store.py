@@ -8,6 +8,7 @@ import numpy as np
 import numpy.typing as npt
 
 from swatkit import ConfigError
+from swatkit.files import note_input
 from swatkit_ngram.hashing import Keys
 from swatkit_ngram.layout import BLOCK_BITS, HEADER_SIZE, TOO_LARGE, Counts, Header
 
@@ -20,6 +21,7 @@ class Store:
 
     def __init__(self, path: Path) -> None:
         self._path = path
+        note_input(path)
         try:
             with path.open("rb") as file:
                 self.header = Header.read(file.read(HEADER_SIZE), path)
@@ -34,6 +36,7 @@ class Store:
         self.verify(range(0, self._unchecked, self._unchecked // CHECKED_AT_OPENING or 1))
 
     def verify(self, blocks: Iterable[int]) -> None:
+        """Check these blocks against their checksums. A damaged one is an error."""
         for block in blocks:
             if self._arrays.checksum(block) != self._arrays.checksums[block]:
                 raise ConfigError(f"{self._path} is damaged: block {block} fails its checksum")

@@ -32,6 +32,7 @@ class Tally(NamedTuple):
 
 
 def tally_text(lines: Iterable[str]) -> Iterator[Tally]:
+    """Tallies of the n-grams in the lines: one for each length in each chunk of text."""
     for words in _hashed(lines):
         keys, is_whole = words, words != BREAK
         for n in range(1, LONGEST_NGRAM + 1):
@@ -83,11 +84,14 @@ class Cells(dict[str, int]):
 
 
 class CountReader:
+    """Reads files of n-grams and their counts, and notes the lines that it skips."""
+
     def __init__(self, skipped: Skipped) -> None:
         self._skipped = skipped
         self._cells = Cells()
 
     def tally(self, source: Source) -> Iterator[Tally]:
+        """A tally of the good lines in each batch of the source's lines."""
         first_line = 1
         while lines := list(islice(source.lines, LINES)):
             if len(self._cells) > REMEMBERED:

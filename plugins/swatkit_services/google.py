@@ -7,6 +7,7 @@ import msgspec
 from swatkit import (
     ComponentError,
     Http,
+    LanguageError,
     Limits,
     Message,
     RefusedError,
@@ -20,14 +21,20 @@ PER_MINUTE_WAIT = 10.0  # seconds
 
 
 class Text(msgspec.Struct, rename="camel"):
+    """One translation, as markup."""
+
     translated_text: str
 
 
 class Data(msgspec.Struct):
+    """The part of a reply that holds a translation for each text."""
+
     translations: list[Text]
 
 
 class Reply(msgspec.Struct):
+    """Google's reply to a request for translations."""
+
     data: Data
 
 
@@ -46,11 +53,12 @@ class Google:
         self._headers = {"X-Goog-Api-Key": http.key(key_env)}
 
     async def translate_batch(self, messages: Sequence[Message]) -> list[Translation]:
+        """Each message's translation, with the target's span if its tag came through."""
         first = messages[0]
         body = {
             "q": list(map(tagged, messages)),
             "source": first.language,
-            "target": first.to,
+            "target": "pt-PT" if (first.to, first.region) == ("pt", "PT") else first.to,
             "format": "html",
         }
         reply = await self._http.post(
@@ -69,4 +77,6 @@ def _rules(rejection: Rejection) -> ComponentError | None:
         return RefusedError(f"the daily quota is spent ({rejection.summary})")
     if rejection.status == 400 and (b"keyinvalid" in said or b"apikey" in said):
         return RefusedError(f"the key was refused ({rejection.summary})")
+    if rejection.status == 400 and b"badlanguagepair" in said:
+        return LanguageError(f"it lacks the language pair ({rejection.summary})")
     return None

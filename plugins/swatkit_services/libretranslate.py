@@ -4,16 +4,20 @@ from collections.abc import Sequence
 
 import msgspec
 
-from swatkit import ComponentError, Http, Limits, Message, RefusedError, Rejection, TemporaryError
+from swatkit import ComponentError, Http, LanguageError, Limits, Message, Rejection, TemporaryError
 
 FIRST_WAIT, LONGEST_WAIT = 2.0, 60.0  # seconds after a 429, each of which counts towards a ban
 
 
 class Reply(msgspec.Struct, rename="camel"):
+    """The server's reply: a translation for each text."""
+
     translated_text: list[str]
 
 
 class BadRequest(ComponentError):
+    """The server answered 400, for which the key, the language or the text may be at fault."""
+
     pass
 
 
@@ -31,14 +35,12 @@ class LibreTranslate:
         self._http, self._url = http, url.rstrip("/").removesuffix("/translate") + "/translate"
         key = http.key(key_env, required=False)
         self._key = {"api_key": key} if key else {}
-        self._lacks_reverse = False
         self._wait = FIRST_WAIT
 
-    async def translate_batch(self, messages: Sequence[Message]) -> Sequence[str | None]:
+    async def translate_batch(self, messages: Sequence[Message]) -> list[str]:
+        """Each message's translation, as plain text."""
         first = messages[0]
         try:
-            if first.to == "en" and self._lacks_reverse:
-                return [None] * len(messages)
             return await self._send([message.text for message in messages], first)
         except BadRequest as error:
             # A missing key, a missing language and a long text are all 400, in the server's own
@@ -46,10 +48,7 @@ class LibreTranslate:
             try:
                 await self._send(["no"], first)
             except BadRequest:
-                if first.to != "en":
-                    raise RefusedError(f"it needs a key, or lacks the language ({error})") from None
-                self._lacks_reverse = True
-                return [None] * len(messages)
+                raise LanguageError(f"it needs a key, or lacks the language ({error})") from None
             raise
 
     async def _send(self, texts: list[str], like: Message) -> list[str]:

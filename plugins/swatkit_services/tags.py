@@ -10,6 +10,7 @@ TAGGED = re.compile(r"<b>\s*(.*?)\s*</b>", re.DOTALL)
 
 
 def tagged(message: Message) -> str:
+    """The message as escaped markup, with its target, if it has one, in a <b> tag."""
     start, end = message.span or (0, 0)
     parts = message.text[:start], message.text[start:end], message.text[end:]
     before, word, after = (html.escape(part, quote=False) for part in parts)

@@ -15,7 +15,7 @@ PREPOSITIONS = frozenset("a al con de del en para por sin sobre".split())
 class Inflector:
     """Spanish nouns' number and gender, and verbs' gerund and participle."""
 
-    limits = Limits(batch_size=256)
+    limits = Limits(batch_size=256, inline=True)
     version = "1"
 
     def __init__(self) -> None:
@@ -26,6 +26,7 @@ class Inflector:
         self._form = lru_cache(2**15)(self._find)
 
     def inflect_batch(self, slots: Sequence[Slot]) -> list[list[Form] | None]:
+        """For each slot, a form of each of its lemmas; None if the slot is not Spanish."""
         return [
             [self._form(lemma, slot.pos, slot.inflection) for lemma in slot.lemmas]
             if slot.to == "es"

@@ -15,12 +15,14 @@ SYLLABLE = re.compile(r"[iuü]?[aeoáéó](?:[iuy](?![aeoáéó]))?|[iuü]?[íú
 
 
 def gender_by_ending(noun: str) -> str | None:
+    """The gender that the noun's ending suggests: "m", "f" or None."""
     if EITHER.fullmatch(noun):
         return None
     return "f" if FEMININE.fullmatch(noun) else "m" if MASCULINE.fullmatch(noun) else None
 
 
 def plural(word: str) -> str | None:
+    """The plural of a noun or an adjective, or None if the rules do not settle it."""
     if word in SHIFTED:
         return SHIFTED[word]
     if word[-1] in "aeiouáéó":

@@ -15,9 +15,10 @@ import click
 from click.exceptions import Exit
 
 from swatkit.errors import ConfigError, InputError, SwatkitError
+from swatkit.extension.hooks import Register, hookimpl
+from swatkit.extension.registry import Registry
 from swatkit.files import printable
-from swatkit.hooks import Register, hookimpl
-from swatkit.registry import Registry
+from swatkit.files.inputs import recording_inputs
 
 
 @hookimpl
@@ -33,14 +34,19 @@ def register_commands(register: Register) -> None:
 
 
 class Program(click.Group):
+    """Finds its commands among the plugins, and turns their errors into messages."""
+
     @cached_property
     def registry(self) -> Registry:
+        """The installed plugins, found on first use."""
         return Registry()
 
     def list_commands(self, ctx: click.Context) -> list[str]:
+        """The names of the commands that the plugins register."""
         return [registration.name for registration in self.registry.of_kind("commands")]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """Load a command. A broken one is an error, except in the help, which leaves it out."""
         try:
             command: click.Command = self.registry.find("commands", cmd_name).load()
         except ConfigError:
@@ -50,16 +56,37 @@ class Program(click.Group):
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List the commands in the help, without those that will not load."""
         ctx.meta["swatkit.listing"] = True
         super().format_commands(ctx, formatter)
 
     def make_context(self, *arguments: Any, **settings: Any) -> click.Context:
+        """Parse the arguments, turning errors into messages and exit codes."""
         with _ending_cleanly():  # --help prints in here
             return super().make_context(*arguments, **settings)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with _ending_cleanly():
+        """Run the command, recording its inputs and showing its notices and errors."""
+        with _ending_cleanly(), recording_inputs(), _showing_notices():
             return super().invoke(ctx)
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        complain(record.getMessage())
+
+
+@contextmanager
+def _showing_notices() -> Iterator[None]:
+    log, handler = logging.getLogger("swatkit"), _Notices()
+    level = log.level
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)
 
 
 @contextmanager
@@ -81,6 +108,7 @@ def _ending_cleanly() -> Iterator[None]:
 
 
 def complain(message: str) -> None:
+    """Print to standard error."""
     click.echo("\n".join(map(printable, message.split("\n"))), err=True)
 
 
@@ -107,9 +135,6 @@ def start() -> None:
     # A run makes many small objects and few cycles; collecting less often saves a tenth of it.
     gc.set_threshold(50_000)
     signal.signal(signal.SIGTERM, _interrupt)
-    notices = logging.getLogger("swatkit")
-    notices.addHandler(logging.StreamHandler())
-    notices.setLevel(logging.INFO)
     try:
         main(prog_name="swatkit")
     finally:

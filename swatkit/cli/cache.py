@@ -8,7 +8,7 @@ import click
 
 from swatkit.cli.options import json_option
 from swatkit.errors import ConfigError
-from swatkit.registry import unknown
+from swatkit.extension.registry import unknown
 
 
 @click.group(invoke_without_command=True)

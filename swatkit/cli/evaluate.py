@@ -17,9 +17,10 @@ from swatkit.cli.options import (
     withholding_options,
 )
 from swatkit.cli.session import DATA_FILES, GOLD_FILES, Session, from_files, in_folders
-from swatkit.engine import Engine
 from swatkit.errors import ConfigError
-from swatkit.files import check_distinct, replacing
+from swatkit.files import check_not_an_input, replacing
+from swatkit.runtime.config import language_code
+from swatkit.runtime.engine import Engine
 from swatkit.scoring import report
 from swatkit.scoring.keys import Gold
 
@@ -54,13 +55,14 @@ def evaluate(
     from swatkit.scoring import comparison, evaluation, page
 
     data_files, gold_files = in_folders([data], DATA_FILES), in_folders([gold], GOLD_FILES)
-    check_distinct(html, [*data_files, *gold_files])
     key, items = Gold.read(gold_files, encoding), list(from_files(data_files, encoding))
+    check_not_an_input(html)
     names = dict.fromkeys(name.strip() for listed in systems for name in listed.split(","))
     settings["to"] = settings["to"] or key.language
     configs = [configured(name, **settings) for name in names or [None]]
-    if key.language not in (None, configs[0].to):
-        raise ConfigError(f"{gold} is for {key.language}, not {configs[0].to}")
+    language = language_code(configs[0].to)
+    if key.language not in (None, language):
+        raise ConfigError(f"{gold} is for {key.language}, not {language}")
     sessions = [
         Session(Engine(config=each, offline=offline), shows_progress=True) for each in configs
     ]
@@ -69,11 +71,12 @@ def evaluate(
         results = session.answer_all(items, no_hints, context_free)
         keyed = [(evaluation.key_of(i, r), r) for (_, i), r in zip(items, results, strict=True)]
         scores = evaluation.evaluate(keyed, key) | report.provenance(key, session.provenance)
-        runs.append(comparison.Run(session.engine.config.system, keyed, scores))
+        faults = list(session.tally.faults())
+        runs.append(comparison.Run(session.engine.config.system, keyed, scores, faults))
     comparisons = comparison.compare(runs, key) if runs[1:] else []
     if html:
         with replacing(html) as scratch:
-            scratch.write_text(page.html_report(runs, comparisons, key, configs[0].to), "utf-8")
+            scratch.write_text(page.html_report(runs, comparisons, key, language), "utf-8")
     reports = {run.system: run.report for run in runs}
     if as_json:
         several = {"systems": reports, "comparisons": comparisons}

@@ -8,7 +8,7 @@ from string import Template
 import click
 
 from swatkit.errors import ConfigError
-from swatkit.registry import Registry
+from swatkit.extension.registry import Registry
 
 TEMPLATES = tomllib.loads(Path(__file__).with_name("new_plugin.toml").read_text(encoding="utf-8"))
 

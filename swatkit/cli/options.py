@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 from msgspec.structs import replace
 
-from swatkit.config import Config, language_code, load_config
+from swatkit.runtime.config import Config, language_tag, load_config
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 INPUT = click.Path(exists=True, allow_dash=True, path_type=Path)
@@ -32,7 +32,11 @@ withholding_options = _together(
 )
 # A command takes these as **settings, and hands all but `offline` to `configured`.
 component_options = _together(
-    click.option("--to", metavar="LANGUAGE", help="es (the default), fr, it, de, nl or pt."),
+    click.option(
+        "--to",
+        metavar="LANGUAGE",
+        help="es (the default), fr, it, de, nl or pt; with a region, es-MX.",
+    ),
     click.option("--config", type=click.Path(path_type=Path), help="A TOML file of components."),
     click.option(
         "--translator", multiple=True, metavar="NAME", help="Add a translator; may be repeated."
@@ -57,6 +61,7 @@ def configured(
     translator: Sequence[str],
     weights: Path | None,
 ) -> Config:
+    """Return the config with a command's options on top."""
     loaded = load_config(config)
     system, tables = system or loaded.system, dict(loaded.tables)
     known = tables.get("translators", {})
@@ -66,4 +71,4 @@ def configured(
         systems = tables.get("systems", {})
         own = systems.get(system, {}) | {"weights": str(weights.absolute())}
         tables["systems"] = systems | {system: own}
-    return replace(loaded, system=system, to=language_code(to or loaded.to), tables=tables)
+    return replace(loaded, system=system, to=language_tag(to or loaded.to), tables=tables)

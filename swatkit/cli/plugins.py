@@ -8,9 +8,9 @@ import click
 from swatkit.cli import complain
 from swatkit.cli.options import json_option
 from swatkit.errors import PluginError
+from swatkit.extension.registry import Registry
 from swatkit.kinds import KINDS
-from swatkit.registry import Registry
-from swatkit.runtime.plan import PROVIDED
+from swatkit.runtime.plan import FROM_ENGINE
 
 
 @click.command()
@@ -19,7 +19,9 @@ def plugins(as_json: bool) -> None:
     """List what the installed plugins offer, and any that are broken."""
     registry = Registry()
     problems = list(registry.problems)
-    listed: dict[str, list[dict[str, object]]] = {kind: [] for kind in ("systems", *KINDS)}
+    listed: dict[str, list[dict[str, object]]] = {
+        kind: [] for kind in ("systems", *KINDS, "packs", "grammars", "clusters")
+    }
     for kind, offers in listed.items():
         for registration in registry.of_kind(kind):
             try:
@@ -33,7 +35,7 @@ def plugins(as_json: bool) -> None:
                     "plugin": registration.plugin,
                     "summary": (factory.__doc__ or "").strip().partition("\n")[0],
                     "options": [
-                        n for n in inspect.signature(factory).parameters if n not in PROVIDED
+                        n for n in inspect.signature(factory).parameters if n not in FROM_ENGINE
                     ],
                 }
             )

@@ -5,7 +5,6 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -13,18 +12,20 @@ import click
 from msgspec.structs import replace
 
 from swatkit.cli.options import OUTPUT, configured, encoding_option, engine_options
-from swatkit.cli.output import Resumable, opened
+from swatkit.cli.output import opened
 from swatkit.cli.session import Located, Session, from_files, numbered
-from swatkit.config import Config
-from swatkit.engine import Engine
-from swatkit.errors import ConfigError, InputError
-from swatkit.files import check_distinct
+from swatkit.errors import InputError
+from swatkit.extension.registry import Registry
+from swatkit.files import note_input
 from swatkit.formats.readers import READERS, Item
 from swatkit.formats.writers import FORMATS, Writer
-from swatkit.query import HEAD, Query, locate, part_of_speech
-from swatkit.results import Result
+from swatkit.model.query import HEAD, Query, Unreadable, checked_query, locate, part_of_speech
+from swatkit.model.results import Result
+from swatkit.runtime.config import Config, language_code
+from swatkit.runtime.engine import Engine
 
 SUFFIXES = {".json": "jsonl", ".ndjson": "jsonl"} | {f".{form}": form for form in FORMATS}
+DEFAULT_CLUSTER = "dask"
 FILE_NAME = re.compile(r"[^\[<]*\.[A-Za-z]{2,6}|\S*[/\\]\S*")
 
 
@@ -44,7 +45,9 @@ FILE_NAME = re.compile(r"[^\[<]*\.[A-Za-z]{2,6}|\S*[/\\]\S*")
 @click.option(
     "--task", type=click.Choice(["2", "3"]), help="Task 3's answer keys end in the language."
 )
-@click.option("--resume", is_flag=True, help="Go on with an interrupted run into the same -o.")
+@click.option(
+    "--resume", is_flag=True, help="Fail, rather than start over, if an interrupted run differs."
+)
 @click.option("--cluster", metavar="ADDRESS", help="Spread the work over this Dask cluster.")
 @encoding_option
 @engine_options
@@ -72,11 +75,13 @@ def run(
     config, pos = configured(**settings), part_of_speech(pos)
     output = None if str(output) == "-" else output
     form = form or (SUFFIXES.get(output.suffix.lower()) if output else None) or "table"
-    is_task_3 = task == "3" if task else form == "oof" or config.to != "es"
-    writer = Writer(form, explain, f".{config.to}" if is_task_3 else "")
+    language = language_code(config.to)
+    is_task_3 = task == "3" if task else form == "oof" or language != "es"
+    writer = Writer(form, explain, f".{language}" if is_task_3 else "")
     sources = [_source(given, target) for given in inputs]
     paths = [source for source in sources if isinstance(source, Path)]
-    check_distinct(output, paths)
+    for path in paths:
+        note_input(path)  # now, since it is read only when its turn comes
 
     def items() -> Iterator[Located]:
         for source in sources:
@@ -90,23 +95,19 @@ def run(
     is_live = not all(path.is_file() for path in paths)
     shows_progress = bool(output) or not sys.stdout.isatty()
     session = Session(_engine(config, top, offline, cluster), shows_progress, is_live)
-    with opened(output, session.tally, is_live) as sink:
+    with opened(output, session.tally, is_live, resume) as sink:
         is_plain = form == "table" and not (sink.is_terminal and "NO_COLOR" not in os.environ)
-        left = numbered(items())
-        if resume:
-            if not isinstance(sink, Resumable):
-                raise ConfigError("--resume needs a file to write to: add -o")
-            sink.skip_done(left)
 
-        def begin() -> None:
+        def begin() -> Iterator[Located]:
             made_with = ascii([writer, top, config.tables, session.provenance])
-            sink.begin(writer.header(), hashlib.sha256(made_with.encode()).hexdigest())
+            signature = hashlib.sha256(made_with.encode()).hexdigest()
+            return sink.begin(writer.header(), signature, numbered(items()))
 
         def write(item: Item, result: Result) -> None:
             text = writer.format(result)
             sink.write(item, click.unstyle(text) if is_plain else text)
 
-        session.run(left, write, begin)
+        session.run(begin, write)
     session.finish()
 
 
@@ -115,7 +116,9 @@ def _source(given: str, target: str | None) -> Path | Query:
         return Path(given)
     if FILE_NAME.fullmatch(given) and not HEAD.search(given) and "[" not in given:
         raise InputError(f"{given}: no such file")
-    query = Query(given, target=target)
+    query = checked_query(given, {"target": target})
+    if isinstance(query, Unreadable):
+        raise InputError(query.error)
     locate(query)  # a sentence without a clear target is a wrong call
     return query
 
@@ -130,8 +133,7 @@ def _with_defaults(item: Item, target: str | None, pos: str | None) -> Item:
 def _engine(config: Config, top: int, offline: bool, cluster: str | None) -> Engine:
     if cluster is None:
         return Engine(config=config, top=top, offline=offline)
-    if not find_spec("distributed"):
-        raise ConfigError('--cluster needs Dask: in swatkit\'s folder, pip install ".[cluster]"')
-    from swatkit.cluster import ClusterEngine
-
-    return ClusterEngine(cluster, config, top, offline)
+    scheme, separator, address = cluster.partition("+")
+    factory = Registry().find("clusters", scheme if separator else DEFAULT_CLUSTER).load()
+    engine: Engine = factory(address or cluster, config, top, offline)
+    return engine

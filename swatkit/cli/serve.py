@@ -25,7 +25,7 @@ from swatkit.cli.options import configured, engine_options
     type=click.IntRange(1),
     default=256,
     show_default=True,
-    help="Queries in progress, beyond which a request gets 429.",
+    help="Single queries in progress, beyond which one gets 429.",
 )
 @engine_options
 def serve(
@@ -42,10 +42,13 @@ def serve(
     import anyio
 
     from swatkit.server.engines import Engines
-    from swatkit.server.guards import Door
+    from swatkit.server.guards import Guard
+    from swatkit.server.load import Load
     from swatkit.server.running import run_server
 
     token = os.environ.get("SWATKIT_TOKEN", "").strip()
-    door = Door(host, token, allow_host, allow_origin, queue)
+    guard = Guard(host, token, allow_host, allow_origin)
     engines = Engines(configured(**settings), compare, offline)
-    anyio.run(run_server, engines, door, port, lambda url: click.echo(f"Serving on {url}"))
+    anyio.run(
+        run_server, engines, guard, Load(queue), port, lambda url: click.echo(f"Serving on {url}")
+    )

@@ -12,11 +12,11 @@ import msgspec
 from msgspec.structs import replace
 
 from swatkit.cli import complain
-from swatkit.engine import Engine
 from swatkit.errors import InputError
 from swatkit.files import display_name
 from swatkit.formats.readers import Item, read_placed
-from swatkit.results import Result
+from swatkit.model.results import Result
+from swatkit.runtime.engine import Engine
 
 MOST_COMPLAINTS = 10
 DATA_FILES = ("*.data", "*.xml", "*.jsonl")
@@ -25,6 +25,7 @@ Located = tuple[str, Item]  # where it was read, and what
 
 
 def from_files(paths: Sequence[Path], encoding: str, form: str | None = None) -> Iterator[Located]:
+    """Yield the files' queries, each with its file and line."""
     for path in paths:
         for line, item in read_placed(path, encoding, form):
             yield f"{display_name(path)}, line {line}", item
@@ -42,16 +43,20 @@ def in_folders(paths: Sequence[Path], patterns: Sequence[str]) -> list[Path]:
 
 
 def numbered(items: Iterable[Located]) -> Iterator[Located]:
+    """Give each item that has no id its number."""
     for number, (place, item) in enumerate(items, 1):
         yield place, replace(item, id=str(number)) if item.id is None else item
 
 
 class Tally(msgspec.Struct):
+    """How many items a run has answered, and what went wrong."""
+
     count: int = 0
     errors: int = 0
     failures: dict[str, int] = {}
 
     def add(self, result: Result) -> None:
+        """Count one result."""
         self.count += 1
         self.errors += result.error is not None
         for each in result.failures:
@@ -60,12 +65,20 @@ class Tally(msgspec.Struct):
                 failure = f"{each.component}: other errors"
             self.failures[failure] = self.failures.get(failure, 0) + 1
 
+    def faults(self) -> Iterator[str]:
+        """Yield a sentence for each thing that went wrong."""
+        for failure, count in self.failures.items():
+            yield f"Failed for {count} of {self.count} items: {failure}"
+        if self.errors and self.count > 1:
+            yield f"{self.errors} of {self.count} items could not be answered."
+
     def take_over(self, earlier: "Tally") -> None:
+        """Go on from an earlier run's counts."""
         self.count, self.errors, self.failures = earlier.count, earlier.errors, earlier.failures
 
 
 class Session:
-    """`is_live` is for input that may be slow to come: it is read in a thread."""
+    """One engine's run for a command. Input that `is_live` may be slow, and is read in a thread."""
 
     def __init__(self, engine: Engine, shows_progress: bool, is_live: bool = False) -> None:
         self.engine = engine
@@ -77,25 +90,25 @@ class Session:
 
     def run(
         self,
-        items: Iterable[Located],
+        begin: Callable[[], Iterable[Located]],
         take: Callable[[Item, Result], None],
-        opened: Callable[[], None] = lambda: None,
+        total: int | None = None,
     ) -> None:
+        """Open the engine, get the items from `begin`, and hand each with its result to `take`."""
         with ExitStack() as stack:
             bar = None
             if self._shows_progress:
                 from tqdm import tqdm
 
-                total = len(items) if isinstance(items, list) else None
                 bar = stack.enter_context(tqdm(total=total, unit=" items", leave=False, delay=0.5))
-            anyio.run(self._run, items, take, opened, bar)
+            anyio.run(self._run, begin, take, bar)
         if not self.tally.count:
             raise InputError("the input has no queries")
 
     def answer_all(
         self, items: Sequence[Located], no_hints: bool, context_free: bool
     ) -> list[Result]:
-        """A result for each item, with its hints or its sentence withheld if so asked."""
+        """Return a result for each item, with its hints or its sentence withheld if so asked."""
         from swatkit.scoring.evaluation import ablated
 
         results: list[Result] = []
@@ -103,32 +116,26 @@ class Session:
             (place, ablated(item, not no_hints, not context_free))
             for place, item in numbered(items)
         ]
-        self.run(asked, lambda _, result: results.append(result))
+        self.run(lambda: asked, lambda _, result: results.append(result), len(asked))
         withheld = {"hints": no_hints, "context": context_free}
         self.provenance |= {name: "withheld" for name in withheld if withheld[name]}
         return results
 
     async def _run(
-        self,
-        items: Iterable[Located],
-        take: Callable[[Item, Result], None],
-        opened: Callable[[], None],
-        bar: Any,
+        self, begin: Callable[[], Iterable[Located]], take: Callable[[Item, Result], None], bar: Any
     ) -> None:
-        queries = self._noting(items)
-        async with (
-            self.engine as engine,
-            aclosing(engine.stream(_in_thread(queries) if self._is_live else queries)) as results,
-        ):
+        async with self.engine as engine:
             for problem in engine.problems:
                 complain(f"Warning: {problem}")
             self.provenance = engine.provenance
-            opened()
-            async for result in results:
-                place, item = self._asked.popleft()
-                take(item, self._noted(place, result))
-                if bar is not None:
-                    bar.update()
+            queries = self._noting(await anyio.to_thread.run_sync(begin, abandon_on_cancel=True))
+            results = engine.stream(_in_thread(queries) if self._is_live else queries)
+            async with aclosing(results):
+                async for result in results:
+                    place, item = self._asked.popleft()
+                    take(item, self._noted(place, result))
+                    if bar is not None:
+                        bar.update()
 
     def _noting(self, items: Iterable[Located]) -> Iterator[Item]:
         for place, item in items:
@@ -145,16 +152,15 @@ class Session:
         return replace(result, error=error)
 
     def finish(self) -> None:
+        """Say what went wrong, and exit with 1 if anything did."""
         if self.sum_up():
             raise SystemExit(1)
 
     def sum_up(self) -> bool:
         """Say what went wrong, and whether anything did."""
         tally = self.tally
-        for failure, count in tally.failures.items():
-            complain(f"Failed for {count} of {tally.count} items: {failure}")
-        if tally.errors and tally.count > 1:
-            complain(f"{tally.errors} of {tally.count} items could not be answered.")
+        for fault in tally.faults():
+            complain(fault)
         sys.stdout.flush()
         return bool(tally.errors or tally.failures)
 

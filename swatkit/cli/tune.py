@@ -17,9 +17,10 @@ from swatkit.cli.options import (
     withholding_options,
 )
 from swatkit.cli.session import DATA_FILES, GOLD_FILES, Session, from_files, in_folders
-from swatkit.engine import Engine
 from swatkit.errors import ConfigError
-from swatkit.files import check_distinct, replacing
+from swatkit.files import check_not_an_input, replacing
+from swatkit.runtime.config import language_code
+from swatkit.runtime.engine import Engine
 from swatkit.scoring import report
 from swatkit.scoring.keys import Gold
 
@@ -56,8 +57,11 @@ def tune(
         for gold, data in zip(golds, pairs[::2], strict=True)
         for place, item in from_files(in_folders([data], DATA_FILES), encoding)
     ]
-    check_distinct(output, pairs)
-    settings["to"] = settings["to"] or golds[0].language
+    check_not_an_input(output)
+    languages = {gold.language for gold in golds if gold.language}
+    settings["to"] = settings["to"] or min(languages, default=None)
+    if others := languages - {language_code(settings["to"] or "es")}:
+        raise ConfigError(f"a gold is for {min(others)}, and the run for {settings['to']}")
     session = Session(Engine(config=configured(**settings), offline=offline), shows_progress=True)
     session.engine.keeps_workings = True
     results = session.answer_all([item[1:] for item in items], no_hints, context_free)

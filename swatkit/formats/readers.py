@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +10,14 @@ import msgspec
 
 from swatkit import files
 from swatkit.errors import InputError
+from swatkit.files.tables import find_header
 from swatkit.formats.semeval import read_semeval
-from swatkit.query import Query, Unreadable
+from swatkit.model.query import FIELDS, Query, Unreadable, read_query
 
-COLUMNS = {
+COLUMNS = dict.fromkeys(FIELDS, ()) | {
     "text": ("sentence", "context"),
     "target": ("word", "target word"),
-    "start": (),
-    "end": (),
-    "id": (),
     "pos": ("part of speech",),
-    "lemma": (),
 }
 XML_START = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|corpus|lexelt)", re.IGNORECASE)
 JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
@@ -31,22 +28,22 @@ Placed = tuple[int, Item]  # with its line number
 def read_queries(
     path: str | Path, encoding: str = "utf-8", form: str | None = None
 ) -> Iterator[Item]:
-    """The queries in a file. A record that cannot be read keeps its place, as Unreadable."""
+    """Yield the queries in a file of marked lines, JSON Lines, CSV or SemEval XML.
+
+    `form` is "text", "jsonl", "csv" or "xml", and is told from the file if not given. A record that
+    cannot be read keeps its place, as Unreadable. Raises InputError if the file cannot be read.
+    """
     return (item for _, item in read_placed(Path(path), encoding, form))
 
 
 def read_placed(path: Path, encoding: str, form: str | None) -> Iterator[Placed]:
+    """Like `read_queries`, with each one's line number."""
     name = files.display_name(path)
     lines = files.read_lines(path, encoding)
-    top: list[str] = []
-    for line in lines:
-        top.append(line)
-        if line.strip():
-            break
-    if not "".join(top).strip():
-        return
-    reader = READERS[form or _form(path, top[-1])]
-    yield from reader(chain(top, lines), name)
+    for blanks, first in enumerate(lines):
+        if first.strip():
+            reader = READERS[form or _form(path, first)]
+            yield from reader(chain(repeat("\n", blanks), [first], lines), name)
 
 
 def _form(path: Path, first: str) -> str:
@@ -55,7 +52,7 @@ def _form(path: Path, first: str) -> str:
         return "xml"
     if JSON_START.match(first) or suffix in (".jsonl", ".ndjson", ".json"):
         return "jsonl"
-    if suffix in (".csv", ".tsv") or files.find_header([first], COLUMNS, ["text"]):
+    if suffix in (".csv", ".tsv") or find_header([first], COLUMNS, ["text"]):
         return "csv"
     return "text"
 
@@ -92,19 +89,12 @@ def _table(lines: Iterable[str], name: str) -> Iterator[Placed]:
             yield number, Unreadable(None, row)
         else:
             cells = {column: cell.strip() for column, cell in row.items()}
-            yield number, _query(cells | {"text": row.get("text", "")})
+            yield number, read_query(cells | {"text": row.get("text", "")})
 
 
 def query_from_json(record: dict[str, Any]) -> Item:
-    return _query({key.strip().lower(): value for key, value in record.items()})
-
-
-def _query(record: dict[str, Any]) -> Item:
-    try:
-        return msgspec.convert(record, Query, strict=False)
-    except msgspec.ValidationError as error:
-        its_id = record.get("id")
-        return Unreadable(its_id if isinstance(its_id, str | int) else None, str(error))
+    """Return the query in a JSON object, whose keys may be in any letter case."""
+    return read_query({key.strip().lower(): value for key, value in record.items()})
 
 
 READERS: dict[str, Callable[[Iterable[str], str], Iterator[Placed]]] = {

@@ -1,30 +1,34 @@
 """SemEval's lexical-sample XML, read as a stream."""
 
+import io
 from collections.abc import Iterable, Iterator
 from xml.parsers import expat
 
 from swatkit.errors import InputError
-from swatkit.query import LONGEST_TEXT, PARTS_OF_SPEECH, Query, Unreadable
+from swatkit.files.reading import CHUNK, LONGEST_LINE
+from swatkit.model.query import LONGEST_TEXT, PARTS_OF_SPEECH, Query, Unreadable
 
 DEEPEST = 200
 Placed = tuple[int, Query | Unreadable]
 
 
 def split_lexelt(lexelt: str) -> tuple[str, str | None]:
-    """The lemma and part of speech in "side.n", "stand.n.v" (a verb) or "coach.n.es"."""
+    """Return the lemma and part of speech in "side.n", "stand.n.v" or "coach.n.es"."""
     lemma, *tags = lexelt.split(".")
     known = [PARTS_OF_SPEECH[tag] for tag in map(str.lower, tags) if tag in PARTS_OF_SPEECH]
     return (lemma, known[-1]) if known else (lexelt, None)
 
 
 def read_semeval(lines: Iterable[str], name: str) -> Iterator[Placed]:
+    """Yield each instance with its line. Raises InputError, with the file's `name`."""
     reader = _Reader(name)
     try:
         for line in lines:
             reader.feed(line)
             yield from reader.take()
-        reader.parser.Parse("", True)
+        reader.parse(is_last=True)
     except expat.ExpatError as error:
+        yield from reader.take()
         place = f"{name}, line {error.lineno + reader.skipped}, column {error.offset + 1}"
         raise InputError(f"{place}: malformed XML: {expat.ErrorString(error.code)}") from None
     yield from reader.take()
@@ -40,6 +44,8 @@ class _Reader:
         self.skipped = 0  # blank lines above the XML declaration, which expat forbids
         self.has_instances = False
         self._has_begun = False
+        self._unparsed = io.StringIO()
+        self._stalled = 0  # characters since the parser last moved on
         self._found: list[Placed] = []
         self._lexelt, self._id, self._line = "", "", 0
         self._parts: list[str] = []
@@ -56,9 +62,20 @@ class _Reader:
     def feed(self, line: str) -> None:
         if self._has_begun or (line := line.lstrip()):
             self._has_begun = True
-            self.parser.Parse(line, False)
+            # In large pieces, since expat reads an unfinished comment again with each.
+            self._unparsed.write(line)
+            if self._unparsed.tell() > CHUNK:
+                self.parse(is_last=False)
         else:
             self.skipped += 1
+
+    def parse(self, is_last: bool) -> None:
+        text, self._unparsed = self._unparsed.getvalue(), io.StringIO()
+        place = self.parser.CurrentByteIndex
+        self.parser.Parse(text, is_last)
+        self._stalled = self._stalled + len(text) if self.parser.CurrentByteIndex == place else 0
+        if self._stalled > LONGEST_LINE:
+            self._refuse(f"has a tag or a comment of over {LONGEST_LINE:,} characters")
 
     def take(self) -> list[Placed]:
         found, self._found = self._found, []

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import click
 import msgspec
 
-from swatkit.files import UNPRINTABLE, printable
-from swatkit.results import Result, Substitute
-from swatkit.values import Passage
+from swatkit.files.reading import UNPRINTABLE, printable
+from swatkit.model.results import Result, Substitute
+from swatkit.model.values import Passage
 
 FORMATS = ("table", "jsonl", "csv", "best", "oot", "oof")
 CSV_COLUMNS = (
@@ -26,21 +26,26 @@ CSV_COLUMNS = (
     "note",
     "error",
 )
+FORM_COLUMNS = ("forms", "genders", "meanings", "labels")
 POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
 BAR = 12  # characters for a score of 1
 
 
 @dataclass(frozen=True)
 class Writer:
+    """Turns results into the text of one of FORMATS."""
+
     form: str
     explain: bool = False
     key_suffix: str = ""  # Task 3 keys carry the language: "coach.n.es"
 
     def header(self) -> str:
-        columns = *CSV_COLUMNS, *("explanation",) * self.explain, "forms", "genders"
+        """Return what stands above the first result."""
+        columns = *CSV_COLUMNS, *(["explanation"] if self.explain else []), *FORM_COLUMNS
         return _csv_line(columns) if self.form == "csv" else ""
 
     def format(self, result: Result) -> str:
+        """Return one result's lines."""
         match self.form:
             case "table":
                 return "\n".join(_table(result, self.explain)) + "\n\n"
@@ -55,6 +60,7 @@ class Writer:
 
 
 def answers_of(result: Result, measure: str) -> Sequence[str]:
+    """Return a result's answers for "best", "oot" or "oof"."""
     return {"best": result.best, "oot": result.oot, "oof": result.oot[:5]}[measure]
 
 
@@ -69,16 +75,23 @@ def _unbroken(field: str) -> str:
 
 def _cells(result: Result, explain: bool) -> list[object]:
     if result.error is not None:
-        return [result.id, *[""] * (len(CSV_COLUMNS) - 2), result.error, *[""] * (explain + 2)]
+        return [
+            result.id,
+            *[""] * (len(CSV_COLUMNS) - 2),
+            result.error,
+            *[""] * (explain + len(FORM_COLUMNS)),
+        ]
     return [
         *(result.id, result.target, result.start, result.end, result.lemma, result.pos),
         "; ".join(substitute.lemma for substitute in result.substitutes),
         "; ".join(str(substitute.score) for substitute in result.substitutes),
         result.note,
         "; ".join(f"{failure.component}: {failure.error}" for failure in result.failures),
-        *([_json(result.substitutes)] if explain else []),
+        *([_json([each.to_dict(True) for each in result.substitutes])] if explain else []),
         "; ".join(substitute.form for substitute in result.substitutes),
         "; ".join(substitute.gender or "" for substitute in result.substitutes),
+        "; ".join(substitute.meaning or "" for substitute in result.substitutes),
+        "; ".join(" ".join(substitute.labels) for substitute in result.substitutes),
     ]
 
 
@@ -121,9 +134,10 @@ def _table(result: Result, explain: bool) -> Iterator[str]:
 
 
 def _label(substitute: Substitute) -> str:
-    """Such as "entrenador (entrenadores, m.)"."""
-    notes = [substitute.form] * (substitute.form != substitute.lemma)
-    notes += [f"{substitute.gender}."] * bool(substitute.gender)
+    """Such as "entrenador (entrenadores, m.)" or "camión (m., MX)"."""
+    form = None if substitute.form == substitute.lemma else substitute.form
+    gender = substitute.gender and f"{substitute.gender}."
+    notes = [note for note in (form, gender, *substitute.labels) if note]
     return printable(substitute.lemma + (f" ({', '.join(notes)})" if notes else ""))
 
 

@@ -15,6 +15,7 @@ from swatkit.errors import ComponentError, ConfigError, RefusedError, TemporaryE
 from swatkit.remote.network import Network
 from swatkit.text import normalise
 
+BAD_URL = "its url must be like http://HOST:PORT or https://HOST"
 T = TypeVar("T")
 LARGEST_REPLY = 8 * 2**20  # bytes, after decompression
 
@@ -29,7 +30,7 @@ class Rejection:
     summary: str  # fit to show: the status, and the start of the body without keys
 
     def usual_error(self) -> ComponentError:
-        """What the status means at most services."""
+        """Return what the status means at most services."""
         if self.status in (429, 529):
             return TemporaryError(f"rate limit reached ({self.summary})", self.retry_after)
         if self.status == 408 or self.status >= 500:
@@ -43,15 +44,20 @@ class Rejection:
         return ComponentError(self.summary)
 
 
-Rules = Callable[[Rejection], ComponentError | None]
+Rules = Mapping[int, Any] | Callable[[Rejection], Any]
 
 
 class Http:
+    """The engine's HTTP client. Its errors say whether to retry, and never show a key."""
+
     def __init__(self, network: Network) -> None:
         self._network = network
 
     def key(self, variable: str, required: bool = True) -> str:
-        """A key from the environment. From now on it is struck from every message."""
+        """Return the key in an environment variable, and strike it from every message from now on.
+
+        Raises ConfigError if it is `required` and missing.
+        """
         key = os.environ.get(variable, "").strip()
         if not key and required and not self._network.offline:
             # Someone may have put the key itself in `key_env`.
@@ -68,6 +74,7 @@ class Http:
     @overload
     async def get(self, url: str, **request: Any) -> Any: ...
     async def get(self, url: str, **request: Any) -> Any:
+        """Send a GET. It takes what `request` takes."""
         return await self.request("GET", url, **request)
 
     @overload
@@ -75,6 +82,7 @@ class Http:
     @overload
     async def post(self, url: str, **request: Any) -> Any: ...
     async def post(self, url: str, **request: Any) -> Any:
+        """Send a POST. It takes what `request` takes."""
         return await self.request("POST", url, **request)
 
     async def request(
@@ -89,9 +97,11 @@ class Http:
         json: Any = None,
         data: Mapping[str, str] | None = None,
     ) -> Any:
-        """The reply's JSON, checked against the type `reply`.
+        """Return the reply's JSON, checked against the type `reply`. Raises ComponentError.
 
-        `rules` gives the error for a rejection, or None to go by its status.
+        `rules` says what a status other than 2xx means: a dict by status, or a function of the
+        Rejection. An error, or its class, is raised. None goes by the status. Anything else is
+        returned as the reply, so `rules={404: []}` takes a 404 for "no such word".
         """
         import aiohttp
 
@@ -101,7 +111,9 @@ class Http:
             content = aiohttp.BytesPayload(
                 msgspec.json.encode(json), content_type="application/json"
             )
+        proxy = None
         try:
+            proxy = _proxy_for(url)
             async with self._network.session().request(
                 method,
                 url,
@@ -112,7 +124,7 @@ class Http:
                 # Whatever a lent session prefers, the engine times the call and reads the status.
                 raise_for_status=False,
                 timeout=aiohttp.ClientTimeout(total=None),
-                proxy=_proxy_for(url),
+                proxy=proxy,
             ) as response:
                 body = bytearray()
                 async for chunk in response.content.iter_any():
@@ -121,10 +133,18 @@ class Http:
                         raise ComponentError(
                             f"the reply from {host} is over {LARGEST_REPLY >> 20} MB"
                         )
-        except (aiohttp.InvalidURL, aiohttp.NonHttpUrlClientError):
-            raise RefusedError("its url must be like http://HOST:PORT or https://HOST") from None
+        except (aiohttp.ClientProxyConnectionError, aiohttp.ClientHttpProxyError):
+            raise TemporaryError(f"the environment's proxy gives no way to {host}") from None
         except aiohttp.ClientSSLError as error:
             raise RefusedError(f"no secure connection to {host}: {error.os_error}") from None
+        except ValueError as error:  # aiohttp's errors for a bad URL are of this kind too
+            if proxy and str(getattr(error, "url", "")) == proxy:
+                raise RefusedError(
+                    "the environment's proxy must be like http://HOST:PORT"
+                ) from None
+            raise RefusedError(BAD_URL) from None
+        except aiohttp.NonHttpUrlClientError:
+            raise RefusedError(BAD_URL) from None
         except aiohttp.ClientConnectorError:
             raise TemporaryError(f"cannot connect to {host}") from None
         except (aiohttp.ClientError, OSError) as error:
@@ -135,7 +155,7 @@ class Http:
             summary = f"HTTP {response.status} from {host}" + (f": {said}" if said else "")
             wait = _seconds(response.headers.get("Retry-After", ""))
             rejection = Rejection(response.status, bytes(body), wait, summary)
-            raise (rules and rules(rejection)) or rejection.usual_error()
+            return _ruled(rejection, rules or {})
         try:
             return msgspec.json.decode(body, type=reply)
         except msgspec.ValidationError as error:
@@ -144,15 +164,30 @@ class Http:
             raise TemporaryError(f"the reply from {host} is not JSON") from None
 
 
+def _ruled(rejection: Rejection, rules: Rules) -> Any:
+    outcome = rules.get(rejection.status) if isinstance(rules, Mapping) else rules(rejection)
+    if outcome is None:
+        raise rejection.usual_error()
+    if outcome is TemporaryError:
+        raise TemporaryError(rejection.summary, rejection.retry_after)
+    if isinstance(outcome, type) and issubclass(outcome, Exception):
+        raise outcome(rejection.summary)
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
+
+
 def _proxy_for(url: str) -> str | None:
     """The environment's proxy, but never for this machine: local text must stay local."""
     from urllib.request import getproxies_environment, proxy_bypass
 
     parts = urlsplit(url)
     host = parts.hostname or ""
-    if host in ("localhost", "::1") or host.startswith("127.") or proxy_bypass(host):
+    port = parts.port or (443 if parts.scheme == "https" else 80)
+    if host in ("localhost", "::1") or host.startswith("127.") or proxy_bypass(f"{host}:{port}"):
         return None
-    return getproxies_environment().get(parts.scheme)
+    proxy = getproxies_environment().get(parts.scheme)
+    return proxy if not proxy or "://" in proxy else f"http://{proxy}"
 
 
 def _seconds(retry_after: str) -> float:

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 
 class Network:
+    """One engine's HTTP session, request cache and secrets."""
+
     def __init__(
         self,
         offline: bool,
@@ -29,6 +31,7 @@ class Network:
         self._cache: Cache | None = None
 
     def session(self) -> "aiohttp.ClientSession":
+        """Return the session, making it on first use."""
         import aiohttp
 
         if self._session is None:
@@ -40,6 +43,7 @@ class Network:
         return self._session
 
     async def cache(self) -> "Cache":
+        """Return the cache, opening it on first use."""
         from swatkit.remote.cache import Cache
 
         if self._cache is None:
@@ -48,15 +52,18 @@ class Network:
         return self._cache
 
     def check_allowed(self, component: str) -> None:
+        """Raise ConfigError if this engine may have no remote component."""
         if self.is_forbidden:
             raise ConfigError(f"{component} is remote, and a cluster runs only local components")
 
     def redacted(self, message: str) -> str:
+        """Return a message with every key struck out."""
         for secret in self.secrets:
             message = message.replace(secret, "[key]")
         return message
 
     async def close(self) -> None:
+        """Close what was opened, but not a lent session."""
         with anyio.CancelScope(shield=True):
             if self._session and not self._is_lent:
                 await self._session.close()

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import math
+import os
 import random
 import time
 from dataclasses import dataclass, field
@@ -13,13 +14,13 @@ from typing import TYPE_CHECKING, Any
 import anyio
 import msgspec
 
-from swatkit.errors import ComponentError, RefusedError, TemporaryError, describe
+from swatkit.errors import ComponentError, LanguageError, RefusedError, TemporaryError, describe
+from swatkit.model.values import SharedSentence
 from swatkit.remote.network import Network
-from swatkit.runtime.handle import Handle
-from swatkit.runtime.lane import Lane, Ticket, deliver
+from swatkit.runtime.component import OpenComponent, Traits
 from swatkit.runtime.plan import Plan
+from swatkit.runtime.queue import BatchQueue, Ticket, deliver, language_pair
 from swatkit.runtime.threads import Threads
-from swatkit.values import SharedSentence
 
 if TYPE_CHECKING:
     from swatkit.remote.cache import Cache
@@ -32,7 +33,10 @@ REST = 30.0  # seconds for which a service that is down is not asked
 def _plain(value: Any) -> Any:
     if isinstance(value, SharedSentence):
         return None
-    return str(value) if isinstance(value, Path) else value.tolist()
+    if isinstance(value, Path):
+        return str(value)
+    # Nothing tells whether an unknown object is the same as before, so it matches nothing.
+    return value.tolist() if hasattr(value, "tolist") else os.urandom(16)
 
 
 _encode = msgspec.msgpack.Encoder(enc_hook=_plain).encode
@@ -42,49 +46,60 @@ _encode = msgspec.msgpack.Encoder(enc_hook=_plain).encode
 class Flight:
     """One request on its way, and everyone who waits for it."""
 
+    request: Any
+    is_urgent: bool
     waiting: set[asyncio.Future[Any]] = field(default_factory=set)
     answer: asyncio.Future[Any] | None = None
 
 
-class ServiceHandle(Handle):
-    """Requests pass through two lanes: to the cache, and if it misses, to the service."""
+class RemoteComponent(OpenComponent):
+    """Requests pass through two queues: to the cache, and if it misses, to the service."""
 
     def __init__(
-        self, plan: Plan, component: Any, threads: Threads, network: Network, cache: "Cache"
+        self,
+        plan: Plan,
+        instance: Any,
+        traits: Traits,
+        threads: Threads,
+        network: Network,
+        cache: "Cache",
     ) -> None:
-        super().__init__(plan, component, threads)
+        super().__init__(plan, instance, traits, threads)
         self._network, self._cache = network, cache
-        (self._sending,) = self.lanes
-        self.lanes = [Lane(self._recall, batch_size=256, workers=1), self._sending]
+        (self._sending,) = self.queues
+        self._recalling = BatchQueue(self._recall, batch_size=256, workers=1)
+        self.queues = [self._recalling, self._sending]
+        self._lacking: dict[object, LanguageError] = {}
         self._flights: dict[bytes, Flight] = {}
         # Which variable holds the key does not change the answer.
         options = {name: value for name, value in sorted(plan.options.items()) if name != "key_env"}
-        version = getattr(component, "version", "")
-        self._identity = _encode([plan.kind, plan.plugin, version, options])
+        self._identity = _encode([plan.kind, plan.plugin, traits.version, options])
         self._stop: tuple[ComponentError, float] | None = None
         self._stopped = asyncio.Event()
         self._last_success = -math.inf
 
     def describe(self, error: BaseException) -> str:
+        """Return the message for one of its failures, with no key in it."""
         return self._network.redacted(describe(error))
 
-    def submit(self, request: Any) -> asyncio.Future[Any]:
+    def submit(self, request: Any, is_urgent: bool) -> asyncio.Future[Any]:
+        """Queue a request, unless the same one is on its way already."""
         key = self._key(request)
         flight = self._flights.get(key)
         if flight is None:
-            flight = self._flights[key] = Flight()
-            self._follow(key, flight, self.lanes[0].submit(request), request)
+            flight = self._flights[key] = Flight(request, is_urgent)
+            self._follow(key, flight, self._recalling.submit(request, is_urgent))
         mine = asyncio.get_running_loop().create_future()
         flight.waiting.add(mine)
         mine.add_done_callback(partial(self._leave, key, flight))
         return mine
 
-    def _follow(self, key: bytes, flight: Flight, step: asyncio.Future[Any], request: Any) -> None:
+    def _follow(self, key: bytes, flight: Flight, step: asyncio.Future[Any]) -> None:
         def arrive(_: object) -> None:
             if self._flights.get(key) is not flight:
                 return
             if step.result() is msgspec.UNSET:
-                self._follow(key, flight, self._sending.submit(request), request)
+                self._follow(key, flight, self._sending.submit(flight.request, flight.is_urgent))
                 return
             del self._flights[key]
             for waiter in flight.waiting:
@@ -102,7 +117,10 @@ class ServiceHandle(Handle):
             flight.answer.cancel()
 
     def _key(self, request: Any) -> bytes:
-        return hashlib.blake2b(self._identity + _encode(request), digest_size=20).digest()
+        fields = msgspec.structs.asdict(request)
+        if not fields.get("region"):  # only a region that is asked for is part of a key
+            fields.pop("region", None)
+        return hashlib.blake2b(self._identity + _encode(fields), digest_size=20).digest()
 
     async def _recall(self, tickets: list[Ticket]) -> None:
         keys = [self._key(ticket.request) for ticket in tickets]
@@ -111,14 +129,31 @@ class ServiceHandle(Handle):
             missing = ComponentError("offline, and the answer is not in the cache")
         try:
             found = await self._cache.get(keys)
-            decode = partial(msgspec.msgpack.decode, type=self.kind.stored_as)
-            answers = [decode(found[key]) if key in found else missing for key in keys]
+            answers = [
+                self._decoded(found[key], missing) if key in found else missing for key in keys
+            ]
         except Exception as error:
             answers = [ComponentError(f"the cache {self._cache.path}: {error}")] * len(keys)
         deliver(tickets, answers)
 
+    def _decoded(self, stored: bytes, missing: Any) -> Any:
+        try:
+            return msgspec.msgpack.decode(stored, type=self.kind.stored_as)
+        except (msgspec.DecodeError, UnicodeError, TypeError):
+            return missing  # a damaged answer is asked for again
+
     async def call(self, requests: list[Any]) -> list[Any]:
-        answers = await self._retried(requests)
+        """Call the service, with retries, and keep its answers in the cache."""
+        pair = language_pair(requests[0])
+        try:
+            if pair in self._lacking:
+                raise LanguageError(str(self._lacking[pair]))
+            answers = await self._retried(requests)
+        except LanguageError as error:
+            self._lacking.setdefault(pair, error)
+            if pair[1] == "en" and self.kind.name == "translators":
+                return [None] * len(requests)  # a translator may go one way only
+            raise
         self._last_success = time.monotonic()
         keep = {
             self._key(request): _encode(answer)
@@ -129,6 +164,7 @@ class ServiceHandle(Handle):
         return answers
 
     async def wait_for_turn(self) -> None:
+        """Keep to its `rate`. Raises RefusedError while the service is stopped."""
         self._raise_if_stopped()
         await super().wait_for_turn()
         self._raise_if_stopped()
@@ -141,6 +177,9 @@ class ServiceHandle(Handle):
             except RefusedError as error:
                 self._stop_for(error, math.inf)
             except TemporaryError as error:
+                if error.wait and self._last_success > began:
+                    # Others are getting through its rate limit, so this one's turn will come.
+                    began, attempt = time.monotonic(), 0
                 # Time-outs would make the full count of retries take minutes.
                 is_late = not error.wait and time.monotonic() - began > 3 * self.limits.timeout
                 if error.wait > LONGEST_WAIT:

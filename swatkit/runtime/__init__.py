@@ -1,1 +1,1 @@
-"""What the engine runs on: choosing components, opening them, and batching calls to them."""
+"""The engine, and what it runs on: choosing components, opening them, and calling them."""

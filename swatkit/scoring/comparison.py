@@ -7,16 +7,19 @@ from typing import Any
 import numpy as np
 
 from swatkit.formats.writers import answers_of
-from swatkit.results import Result
+from swatkit.model.results import Result
 from swatkit.scoring import scorer
 from swatkit.scoring.keys import Gold, Key
 
 
 @dataclass(frozen=True)
 class Run:
+    """One system's results, its scores, and a sentence for each thing that went wrong."""
+
     system: str
     results: Sequence[tuple[Key, Result]]
     report: dict[str, Any]
+    faults: Sequence[str] = ()
 
     def marks(self, gold: Gold, measure: str) -> list[scorer.Marked]:
         """For every gold item, in the gold's order. Repeated answers count once."""

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from swatkit.errors import InputError
 from swatkit.formats.writers import answers_of
-from swatkit.query import Query, Unreadable, locate
-from swatkit.results import Result
+from swatkit.model.query import Query, Unreadable, locate
+from swatkit.model.results import Result
 from swatkit.scoring import scorer
 from swatkit.scoring.keys import Gold, Key
 

@@ -17,17 +17,22 @@ LINE = re.compile(r"\s*(\S+)\s+(\S+?)\s*(:::?)(.*)", re.DOTALL)
 
 
 class Key(NamedTuple):
+    """What identifies an item in gold and answer files."""
+
     lemma: str
     pos: str | None
     id: str
 
     @classmethod
     def of(cls, lemma: str, pos: str | None, its_id: object) -> "Key":
+        """A key with its lemma in lower case, and with spaces for underscores."""
         return cls(lemma.lower().replace("_", " "), pos, str(its_id))
 
 
 @dataclass(frozen=True)
 class Item:
+    """A gold item: each substitute's votes, their total, and the mode unless there is a tie."""
+
     key: Key
     votes: dict[str, int]
     total: int
@@ -43,15 +48,17 @@ class Gold:
         self._by_id: dict[str, list[Key]] = {}
         for key, responses in entries:
             self._by_id.setdefault(key.id, []).append(key)
-            total = sum(count for _, count in responses)
+            votes = dict(responses)  # as in the official scorers, a word's last entry stands
+            total = sum(votes.values())
             if total > 1:
-                self.items[key] = Item(key, dict(responses), total, _mode(responses))
+                self.items[key] = Item(key, votes, total, _mode(list(votes.items())))
         self._known = {key for keys in self._by_id.values() for key in keys}
         words = [word for item in self.items.values() for word in item.votes]
         self.folds_accents = all(word == fold_accents(word) for word in words)
 
     @classmethod
     def read(cls, paths: Sequence[Path], encoding: str = "utf-8") -> "Gold":
+        """One gold from all of these files. A second line for an item is an error."""
         entries: dict[Key, list[tuple[str, int]]] = {}
         languages: set[str] = set()
         for path in paths:
@@ -68,6 +75,7 @@ class Gold:
 
     @property
     def has_languages(self) -> bool:
+        """Whether the keys name a language, as Task 3's do."""
         return self.language is not None
 
     def find(self, key: Key) -> Item | None:
@@ -78,9 +86,11 @@ class Gold:
         return self.items.get(key)
 
     def spelling(self, answer: str) -> str:
+        """The answer as the gold would spell it: without accents, if the gold has none."""
         return fold_accents(answer) if self.folds_accents else answer
 
     def digest(self) -> str:
+        """A short hash of the items and their votes, to tell one gold from another."""
         content = sorted((k.id, k.lemma, sorted(i.votes.items())) for k, i in self.items.items())
         return hashlib.sha256(repr(content).encode()).hexdigest()[:8]
 

@@ -19,6 +19,7 @@ LABEL, BARS, ROW = 130, 300, 26  # the chart's measures, in pixels
 def html_report(
     runs: Sequence[Run], comparisons: Sequence[Mapping[str, Any]], gold: Gold, language: str
 ) -> str:
+    """The runs' scores and comparisons as an HTML page, with charts."""
     task, published = published_for(gold, language)
     measures = measures_for(gold)
     marks = {
@@ -51,6 +52,12 @@ def html_report(
     )
     return Template(Path(__file__).with_name("report.html").read_text(encoding="utf-8")).substitute(
         systems=escape(", ".join(run.system for run in runs)),
+        faults="".join(
+            f'<p class="fault" role="alert"><b>{escape(run.system)} did not run as configured, so '
+            f"its scores mislead.</b> {escape(fault)}</p>"
+            for run in runs
+            for fault in run.faults
+        ),
         items=f"{len(gold.items):,}",
         charts="".join(charts),
         caveat=task

@@ -21,6 +21,7 @@ def provenance(gold: Gold, parts: Mapping[str, str] = {}) -> dict[str, Any]:
 
 
 def measure_lines(report: Mapping[str, Any]) -> Iterator[str]:
+    """One measure's table: its figures overall, and by variant, part of speech and step."""
     yield f"{'':<28}" + "".join(f"{heading:>8}" for heading in HEADINGS.values()) + "  answered"
     low, high = report["interval"]
     yield _row(report["measure"], report) + f"   R {low:.2f} to {high:.2f} (95%, over words)"
@@ -37,12 +38,15 @@ def measure_lines(report: Mapping[str, Any]) -> Iterator[str]:
 def evaluation_lines(
     reports: Mapping[str, Mapping[str, Any]], comparisons: Sequence[Mapping[str, Any]]
 ) -> Iterator[str]:
+    """Each system's tables, and then the comparisons between systems."""
     for system, report in reports.items():
-        yield from [system] * bool(comparisons)
+        if comparisons:
+            yield system
         for measure in "best", "oot", "oof":
             yield from measure_lines(report[measure])
         yield from closing_lines(report)
-        yield from [""] * bool(comparisons)
+        if comparisons:
+            yield ""
     for each in comparisons:
         low, high = each["interval"]
         yield (
@@ -52,6 +56,7 @@ def evaluation_lines(
 
 
 def tuning_lines(summary: Mapping[str, Any]) -> Iterator[str]:
+    """One data set's cross-validated scores, or a line to say that it has too few words."""
     if "best" not in summary:
         yield f"{summary['data']} has too few words to cross-validate."
         return
@@ -63,6 +68,7 @@ def tuning_lines(summary: Mapping[str, Any]) -> Iterator[str]:
 
 
 def closing_lines(report: Mapping[str, Any]) -> Iterator[str]:
+    """The signature, after a note if diacritics were folded."""
     if report["diacritics_folded"]:
         yield "The gold has no diacritics, so they were folded out of the answers."
     yield report["signature"]

@@ -18,6 +18,8 @@ Answers = Mapping[Key, Sequence[str]]
 
 @dataclass(frozen=True)
 class Marked:
+    """A gold item, the credit that its answers earned, and whether they found its mode."""
+
     item: Item
     is_answered: bool
     credit: float
@@ -53,6 +55,7 @@ def mark(item: Item, answers: Sequence[str], measure: str) -> Marked:
 
 
 def figures(marks: Sequence[Marked]) -> dict[str, float]:
+    """Precision and recall, plain and of the mode, in percent; and the counts of items."""
     answered = [each for each in marks if each.is_answered]
     credit, modes = sum(m.credit for m in marks), sum(m.has_mode for m in marks)
     return {
@@ -66,6 +69,8 @@ def figures(marks: Sequence[Marked]) -> dict[str, float]:
 
 
 def score(answers: Answers, gold: Gold, measure: str) -> dict[str, Any]:
+    """One measure's report: its figures, recall's interval, and their breakdowns."""
+
     def marked(change: Callable[[Sequence[str]], Sequence[str]] = list) -> list[Marked]:
         return [
             mark(item, change(answers.get(key, ())[: SIZES.get(measure)]), measure)
@@ -87,6 +92,7 @@ def score(answers: Answers, gold: Gold, measure: str) -> dict[str, Any]:
 
 
 def by_word(marks: Sequence[Marked]) -> list[list[Marked]]:
+    """The marks, grouped by lemma and part of speech."""
     words: dict[tuple[str, str | None], list[Marked]] = {}
     for each in marks:
         words.setdefault(each.item.key[:2], []).append(each)

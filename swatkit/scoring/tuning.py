@@ -9,7 +9,7 @@ import numpy as np
 import numpy.typing as npt
 
 from swatkit.errors import InputError
-from swatkit.results import Result, Substitute
+from swatkit.model.results import Result, Substitute
 from swatkit.scoring.evaluation import evaluate
 from swatkit.scoring.keys import Gold, Item, Key
 from swatkit.scoring.scorer import votes_for
@@ -32,9 +32,11 @@ class Example:
 
     @property
     def word(self) -> str:
+        """The target's lemma."""
         return self.item.key.lemma
 
     def shares(self, evidence: Evidence) -> Matrix:
+        """Each candidate's share of the item's votes."""
         votes = [votes_for(self.item, self.gold.spelling(lemma)) for lemma in evidence.rows]
         return np.array([count / self.item.total for count in votes])
 
@@ -118,11 +120,13 @@ def held_out_weights(examples: Sequence[Example], folds: int) -> dict[str, Weigh
 
 
 def ranked(evidence: Sequence[Evidence], weights: Weights) -> list[Substitute]:
+    """The substitutes that fusion selects from the evidence with these weights."""
     rankings = [fusion.rank(each, weights.weights) for each in evidence]
-    return fusion.select(rankings, weights.coverage, 10)
+    return fusion.select(rankings, weights.coverage, 10)[0]
 
 
 def predict(example: Example, weights: Weights) -> Result:
+    """An example's result under these weights, with its best and oot answers."""
     substitutes = ranked(example.evidence, weights)
     lemmas = tuple(substitute.lemma for substitute in substitutes)
     return Result(substitutes=substitutes, best=lemmas[:1], oot=lemmas)

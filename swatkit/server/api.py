@@ -1,26 +1,29 @@
 """The routes."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, TypeVar
 
+import anyio
 import msgspec
 from aiohttp import web
 
 from swatkit.errors import ConfigError, InputError, PluginError, SwatkitError
 from swatkit.formats.readers import query_from_json
-from swatkit.results import Result
+from swatkit.model.results import Result
+from swatkit.runtime.config import language_code
 from swatkit.server import schemas
 from swatkit.server.engines import Engines
-from swatkit.server.guards import Door, Refusal
+from swatkit.server.guards import Guard, Refusal
+from swatkit.server.load import PATIENCE, Load
 
 T = TypeVar("T")
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 PAGE = Path(__file__).with_name("page")
 FILES = {"/": "index.html", "/page.css": "page.css", "/page.js": "page.js"}
 TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
-BODY_TIMEOUT = 10  # seconds
+SMALL_BODY = 2**16  # bytes, for which there is always room
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -28,8 +31,9 @@ HEADERS = {
 CROSS_ORIGIN = {"Access-Control-Allow-Headers": "Authorization, Content-Type", "Vary": "Origin"}
 
 
-def application(engines: Engines, door: Door) -> web.Application:
-    api = Api(engines, door)
+def application(engines: Engines, guard: Guard, load: Load) -> web.Application:
+    """Return the API and the page as an aiohttp application."""
+    api = _Api(engines, guard, load)
     app = web.Application(middlewares=[api.guarded], client_max_size=schemas.LARGEST_BODY)
     app.router.add_post("/v1/substitute", api.substitute)
     app.router.add_post("/v1/batch", api.batch)
@@ -50,51 +54,53 @@ def application(engines: Engines, door: Door) -> web.Application:
     return app
 
 
-class Api:
-    def __init__(self, engines: Engines, door: Door) -> None:
-        self._engines, self._door = engines, door
+class _Api:
+    def __init__(self, engines: Engines, guard: Guard, load: Load) -> None:
+        self._engines, self._guard, self._load = engines, guard, load
 
     @web.middleware
     async def guarded(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         try:
-            response = await self._admitted(request, handler)
+            with self._load.handling(request):
+                response = await self._admitted(request, handler)
         except Refusal as refusal:
             response = _json({"error": str(refusal)}, refusal.status)
             response.headers.update(refusal.headers)
+            if refusal.headers.get("Connection") == "close":
+                response.force_close()
         except web.HTTPException as error:
             response = _json({"error": error.text}, error.status)
             response.headers.update({k: v for k, v in error.headers.items() if k == "Allow"})
         except SwatkitError as error:
             response = _json({"error": str(error)}, _status(error))
-        if (origin := request.headers.get("Origin", "")).lower() in self._door.origins:
+        if (origin := request.headers.get("Origin", "")).lower() in self._guard.origins:
             response.headers.update({"Access-Control-Allow-Origin": origin, **CROSS_ORIGIN})
         return response
 
     async def _admitted(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        self._door.check_sender(request)
-        if self._door.is_closing:
+        self._guard.check_sender(request)
+        if self._load.is_closing:
             raise Refusal(503, "the server is shutting down", Connection="close")
         if request.method == "OPTIONS":
             return web.Response(status=204)
-        if not request.path.startswith("/v1/"):
-            return await handler(request)
-        self._door.check_token(request)
-        with self._door.admitted():
-            return await handler(request)
+        if request.path.startswith("/v1/"):
+            self._guard.check_token(request)
+        return await handler(request)
 
     async def substitute(self, request: web.Request) -> web.Response:
-        record = await _body(request, dict[str, Any])
+        record = await self._body(request, dict[str, Any])
         choices = _checked(record, schemas.Choices)
         engine = await self._engines.named(choices.system)
         query = query_from_json(record)
         try:
-            result = await engine.substitute(query)
+            with self._load.taking("queries"):
+                result = await engine.substitute(query)
         except SwatkitError as error:
             return _json({"id": query.id, "error": str(error)}, _status(error))
         return _json(result.to_dict(choices.explain))
 
     async def batch(self, request: web.Request) -> web.Response:
-        batch = await _body(request, schemas.Batch)
+        batch = await self._body(request, schemas.Batch)
         _check_size(len(batch.queries), schemas.LARGEST_BATCH, "queries")
         engine = await self._engines.named(batch.system)
         shared = {"to": batch.to, "top": batch.top}
@@ -102,31 +108,42 @@ class Api:
             query_from_json(shared | (each if isinstance(each, dict) else {"text": each}))
             for each in batch.queries
         )
-        with self._door.loaded(len(batch.queries)):
+        with self._load.taking("long jobs"):
             return _results([result async for result in engine.stream(queries)], batch.explain)
 
     async def passage(self, request: web.Request) -> web.Response:
-        asked = await _body(request, schemas.Gloss)
+        asked = await self._body(request, schemas.Gloss)
         _check_size(len(asked.text), schemas.LONGEST_PASSAGE, "characters")
         engine = await self._engines.named(asked.system)
-        with self._door.loaded(asked.text.count(" ") // 2):
+        with self._load.taking("long jobs"):
             return _results(await engine.gloss(asked.text, asked.to, asked.top), asked.explain)
 
     async def systems(self, _: web.Request) -> web.Response:
         engine = await self._engines.named(None)
-        to = engine.config.to
+        to = language_code(engine.config.to)
         return _json(schemas.Offer(self._engines.names, engine.languages or [to], to))
 
-
-async def _body(request: web.Request, shape: type[T]) -> T:
-    _check_size(request.content_length or 0, schemas.LARGEST_BODY, "bytes")
-    try:
-        async with asyncio.timeout(BODY_TIMEOUT):
-            return msgspec.json.decode((await request.read()).decode("utf-8-sig"), type=shape)
-    except TimeoutError:
-        raise Refusal(408, f"the body did not arrive within {BODY_TIMEOUT} s") from None
-    except (msgspec.DecodeError, UnicodeError, RecursionError, web.RequestPayloadError) as error:
-        raise InputError(f"the body cannot be read: {error}") from None
+    async def _body(self, request: web.Request, shape: type[T]) -> T:
+        _check_size(request.content_length or 0, schemas.LARGEST_BODY, "bytes")
+        body = bytearray()
+        try:
+            with anyio.fail_after(PATIENCE), ExitStack() as held:
+                async for chunk in request.content.iter_any():
+                    body += chunk
+                    _check_size(len(body), schemas.LARGEST_BODY, "bytes or more in size")
+                    if len(body) > SMALL_BODY:
+                        held.enter_context(self._load.taking("bytes", len(chunk)))
+            return msgspec.json.decode(body.decode("utf-8-sig"), type=shape)
+        except TimeoutError:
+            late = f"the body did not arrive within {PATIENCE} s"
+            raise Refusal(408, late, Connection="close") from None
+        except (
+            msgspec.DecodeError,
+            UnicodeError,
+            RecursionError,
+            web.RequestPayloadError,
+        ) as error:
+            raise InputError(f"the body cannot be read: {error}") from None
 
 
 def _checked(record: dict[str, Any], shape: type[T]) -> T:

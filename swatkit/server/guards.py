@@ -1,11 +1,9 @@
-"""Who may ask, and how much at once."""
+"""Who may ask."""
 
-import asyncio
 import hmac
 import ipaddress
 import socket
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from aiohttp import web
 
@@ -15,6 +13,8 @@ SHORTEST_TOKEN = 16
 
 
 class Refusal(Exception):
+    """A request that is turned away, with the status and the headers to send."""
+
     def __init__(self, status: int, message: str, **headers: str) -> None:
         super().__init__(message)
         self.status = status
@@ -29,29 +29,28 @@ def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
 
 
 def is_loopback(host: str) -> bool:
+    """Return whether a name or an address is this machine's own."""
     address = _address(host)
     return address.is_loopback if address else host.lower() == "localhost"
 
 
-class Door:
-    def __init__(
-        self, host: str, token: str, hosts: Sequence[str], origins: Sequence[str], queue: int
-    ) -> None:
+class Guard:
+    """Checks senders and tokens. Raises ConfigError if a public `host` has no good `token`."""
+
+    def __init__(self, host: str, token: str, hosts: Sequence[str], origins: Sequence[str]) -> None:
         if not is_loopback(host) and len(token) < SHORTEST_TOKEN:
             raise ConfigError(
                 f"listening on {host!r} needs a token of at least {SHORTEST_TOKEN} characters, "
                 "in the environment variable SWATKIT_TOKEN"
             )
-        self.host, self.is_closing = host, False
+        self.host = host
         self.origins = {origin.lower().rstrip("/") for origin in origins}
         self._token, self._is_public = token, not is_loopback(host)
         own = [host, socket.gethostname()] if self._is_public else []
         self._hosts = {name.lower() for name in [*hosts, *own]}
-        self._queue, self._load = queue, 0
-        self._emptied = asyncio.Event()
 
     def check_sender(self, request: web.Request) -> None:
-        """A strange Host means DNS rebinding, and a strange Origin another site's script."""
+        """Refuse a strange Host, which means DNS rebinding, or another site's script."""
         host = request.headers.get("Host", "").lower()
         name = host if host.endswith("]") else host.rpartition(":")[0] or host
         if not (is_loopback(name) or name in self._hosts or (self._is_public and _address(name))):
@@ -61,34 +60,10 @@ class Door:
             raise Refusal(403, "this Origin is not allowed: name it with --allow-origin")
 
     def check_token(self, request: web.Request) -> None:
+        """Refuse a request that lacks the token, if there is one."""
         scheme, _, given = request.headers.get("Authorization", "").partition(" ")
         tokens = (each.encode(errors="replace") for each in (given.strip(), self._token))
         if self._token and not (scheme.lower() == "bearer" and hmac.compare_digest(*tokens)):
             raise Refusal(
                 401, "send the token as `Authorization: Bearer TOKEN`", WWW_Authenticate="Bearer"
             )
-
-    @contextmanager
-    def admitted(self) -> Iterator[None]:
-        if self._load >= self._queue:
-            raise Refusal(429, "the queue is full", Retry_After="1")
-        with self.loaded(1):
-            yield
-
-    @contextmanager
-    def loaded(self, queries: int) -> Iterator[None]:
-        """A batch or a passage of any size takes at most a quarter of the queue."""
-        cost = min(queries, self._queue // 4 or 1)
-        self._load += cost
-        try:
-            yield
-        finally:
-            self._load -= cost
-            if not self._load:
-                self._emptied.set()
-
-    async def drain(self) -> None:
-        self.is_closing = True
-        while self._load:
-            self._emptied.clear()
-            await self._emptied.wait()

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 import msgspec
 
-from swatkit.query import Query
-from swatkit.results import Alignment, Failure, Substitute
+from swatkit.model.query import Name, Query
+from swatkit.model.results import Alignment, Failure
 
 LARGEST_BODY = 2**21  # bytes
 LARGEST_BATCH = 1000
@@ -14,12 +14,16 @@ LONGEST_PASSAGE = 20_000  # characters
 
 
 class Choices(msgspec.Struct, kw_only=True):
-    system: str | None = None
+    """What any request may say, besides its queries."""
+
+    system: Name | None = None
     explain: bool = False
 
 
 class Shared(Choices, kw_only=True):
-    to: str | None = None
+    """What holds for all the queries of a request."""
+
+    to: Name | None = None
     top: Annotated[int, msgspec.Meta(ge=1)] | None = None
 
 
@@ -35,7 +39,24 @@ class Gloss(Shared):
     text: str
 
 
+class Substitute(msgspec.Struct):
+    """A word that fits. The last four fields come with `explain`."""
+
+    lemma: str
+    score: float
+    form: str
+    gender: str = ""
+    meaning: str = ""
+    labels: list[str] = []
+    english: list[str] = []
+    proposed_by: list[str] = []
+    evidence: dict[str, float] = {}
+    ngram: str = ""
+
+
 class Answered(msgspec.Struct):
+    """The result for one target. A phrase has `spans`, one for each of its words."""
+
     id: str | int | None
     target: str
     start: int
@@ -43,12 +64,15 @@ class Answered(msgspec.Struct):
     lemma: str
     pos: str | None
     substitutes: list[Substitute]
+    spans: list[tuple[int, int]] = []
     note: str = ""
     failures: list[Failure] = []
     alignments: list[Alignment] = []
 
 
 class Failed(msgspec.Struct):
+    """Why a request or a query has no result."""
+
     error: str
     id: str | int | None = None
 
@@ -62,6 +86,7 @@ class Offer(msgspec.Struct):
 
 
 def openapi() -> dict[str, Any]:
+    """Return the OpenAPI description."""
     types = (Query, Choices, Batch, Gloss, Answered, Failed, Offer)
     references, schemas = msgspec.json.schema_components(
         types, ref_template="#/components/schemas/{name}"

@@ -1,6 +1,6 @@
 """The built-in systems, registered like any plugin's."""
 
-from swatkit.hooks import Register, hookimpl
+from swatkit.extension.hooks import Register, hookimpl
 
 
 @hookimpl

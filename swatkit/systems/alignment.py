@@ -7,12 +7,12 @@ import re
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from swatkit.job import Job
 from swatkit.kinds import ALIGNERS, DICTIONARIES, LEMMATISERS, TRANSLATORS
-from swatkit.results import Alignment
+from swatkit.model.results import Alignment
+from swatkit.model.values import Bitext, Message, Passage, Span, Translation, Word
+from swatkit.runtime.job import Job
 from swatkit.systems import paper, steps
 from swatkit.text import TOKEN, normalise, tokens
-from swatkit.values import Bitext, Message, Passage, Span, Translation, Word
 
 QUOTED = re.compile(r'["«“„]\s*([^"«»“”„]*?\w[^"«»“”„]*?)\s*["»”“]')
 QUOTES = re.compile('["«»“”„]')
@@ -35,6 +35,7 @@ class Attempt:
     async def begin(
         cls, job: Job, word: Word, translations: Sequence[str], translator: str, message: Message
     ) -> "Attempt | None":
+        """Translate the message, and find each word's lemmas. None if there is no translation."""
         reply: Translation | None = (await job.ask(TRANSLATORS, message, translator)).get(
             translator
         )
@@ -51,6 +52,7 @@ class Attempt:
         return attempt
 
     def nearest(self, places: Iterable[int]) -> int | None:
+        """Return the one of `places` that stands most nearly where the target does."""
         passage = self.job.passage
         before, all_words = (
             sum(token[0].isalnum() for token in tokens(text))
@@ -134,7 +136,7 @@ async def quotation(attempt: Attempt) -> Alignment | None:
     """Step 4: translate again with the target in quotation marks, and see what they enclose."""
     job, passage = attempt.job, attempt.job.passage
     text = f'{QUOTES.sub("", passage.before)}"{passage.word}"{QUOTES.sub("", passage.after)}'
-    message = Message(text, passage.language, job.to)
+    message = Message(text, passage.language, job.to, region=job.region)
     again = await Attempt.begin(
         job, attempt.word, attempt.translations, attempt.translator, message
     )
@@ -185,7 +187,7 @@ async def find_target(
     passage = job.passage
     is_span_used = any("service" in names for names in rounds)
     span = (passage.start, passage.end) if is_span_used else None
-    message = Message(passage.text, passage.language, job.to, span)
+    message = Message(passage.text, passage.language, job.to, span, job.region)
     attempts: dict[str, Attempt | None] = {}
     for names in rounds:
         for translator in translators:

@@ -1,10 +1,10 @@
 """The task's two baselines, which ignore the sentence."""
 
-from swatkit.job import Job
-from swatkit.results import Answer
+from swatkit.model.results import Answer
+from swatkit.runtime.job import Job
 from swatkit.runtime.plan import Builtins
+from swatkit.runtime.stepping import inline
 from swatkit.systems import paper, steps
-from swatkit.values import Reading
 
 
 class Dict:
@@ -16,19 +16,19 @@ class Dict:
         "inflectors": {"spanish": {}},
     }
 
+    @inline
     async def answer(self, job: Job) -> Answer:
+        """Look up the target's likeliest lemma."""
         analysis = await job.analyse(senses=False)
-        word = steps.target_word(job, analysis)
-        translations = await steps.translations(job, word)
-        answers = await self.ordered(job, list(translations))
-        return Answer(
-            Reading(word.text, word.pos),
-            steps.in_order(answers[: paper.OOT], translations),
-            note=None if answers else steps.why_unanswered(job, analysis),
-        )
+        reading = steps.target_reading(analysis)
+        translations = await steps.translations(job, job.word(reading.lemma, reading.pos))
+        if not translations:
+            return Answer(reading, [], note=steps.why_unanswered(job, analysis))
+        answers, note = await self._ordered(job, list(translations))
+        return Answer(reading, steps.in_order(answers[: paper.OOT], translations), note=note)
 
-    async def ordered(self, job: Job, translations: list[str]) -> list[str]:
-        return translations
+    async def _ordered(self, job: Job, translations: list[str]) -> tuple[list[str], str | None]:
+        return translations, None
 
 
 class DictCorp(Dict):
@@ -36,5 +36,9 @@ class DictCorp(Dict):
 
     builtins: Builtins = {**Dict.builtins, "ngrams": {"ngram": {}}}
 
-    async def ordered(self, job: Job, translations: list[str]) -> list[str]:
-        return await steps.most_frequent(job, translations)
+    async def _ordered(self, job: Job, translations: list[str]) -> tuple[list[str], str | None]:
+        answers, is_known = await steps.most_frequent(job, translations)
+        unknown = (
+            f"no frequencies are known for these words of {job.to}: this is the dictionary's order"
+        )
+        return answers, None if is_known else unknown

@@ -8,46 +8,55 @@ import numpy as np
 import numpy.typing as npt
 from msgspec.structs import replace
 
-from swatkit.job import Job
 from swatkit.kinds import DICTIONARIES, LEMMATISERS, NGRAMS, RANKERS, THESAURI, TRANSLATORS
-from swatkit.results import Alignment
-from swatkit.systems import alignment, steps, swat_e
-from swatkit.text import rough_stem
-from swatkit.values import Analysis, Choice, Entry, Match, Reading, Scores, Word
+from swatkit.model.results import Alignment
+from swatkit.model.values import Analysis, Choice, Entry, Match, Reading, Scores, Word
+from swatkit.runtime.component import OpenComponent
+from swatkit.runtime.job import Job
+from swatkit.systems import alignment, swat_e
 
 Column = npt.NDArray[np.float64]
 ALIGNMENT_ROUNDS = (("aligners", "service", "dictionary"),)
+OWN_SIGNALS = ("synonyms", "coherence")  # those that the recipe itself works out
+USUAL_SIGNAL = {DICTIONARIES.name: "share", TRANSLATORS.name: "aligned"}
+
+
+def signal_key(component: OpenComponent, signal: str | None = None) -> str:
+    """Return the name under which a component's signal, or else its only one, is weighted.
+
+    Declared signals go by their factory's name, so that they keep their weights whatever the table
+    is called. Any others go by the table's name, which is all that tells two glossaries apart.
+    """
+    plan, declared = component.plan, component.traits.signals
+    signal = signal or next(iter(declared), None) or USUAL_SIGNAL[plan.kind]
+    return f"{plan.kind}.{plan.plugin if signal in declared else plan.name}.{signal}"
 
 
 @dataclass
 class Signal:
     """One column. `rows` says which candidates its `values` belong to; None means the first."""
 
-    kind: str
-    component: str
-    name: str
+    key: str
     values: Column
     rows: list[int] | None = None
+    kind: str = ""
+    source: str = ""  # its component's table
     scale: float = 1.0  # its component's `weight` setting
-
-    @property
-    def key(self) -> str:
-        return f"{self.kind}.{self.component}.{self.name}" if self.component else self.name
 
 
 @dataclass
 class Evidence:
-    """The candidates for one reading of the target."""
+    """The candidates for one reading of the target, each with its row, and all the signals."""
 
     reading: Reading
     rows: dict[str, int] = field(default_factory=dict)
     proposed_by: dict[str, tuple[str, ...]] = field(default_factory=dict)
     signals: list[Signal] = field(default_factory=list)
-    standing: dict[str, str] = field(default_factory=dict)
-    english: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    meanings: Scores | None = None  # from the first ranker that knows any
     ngrams: Mapping[str, Match] = field(default_factory=dict)
 
     def propose(self, source: str, lemmas: Iterable[str]) -> list[int]:
+        """Make distinct lemmas candidates, if they are not, and return their rows."""
         if not self.rows:  # the usual case, worth a short cut
             self.rows = {lemma: row for row, lemma in enumerate(lemmas)}
             self.proposed_by = dict.fromkeys(self.rows, (source,))
@@ -59,106 +68,115 @@ class Evidence:
         return rows
 
     def add(self, name: str, values: Mapping[str, float]) -> None:
-        """A signal that the recipe itself works out, for candidates that are already there."""
-        known = [lemma for lemma in values if lemma in self.rows]
-        column = np.array([values[lemma] for lemma in known])
-        self.signals.append(Signal("", "", name, column, [self.rows[lemma] for lemma in known]))
+        """Add one of the recipe's own signals, for candidates that are already there."""
+        if known := [lemma for lemma in values if lemma in self.rows]:
+            column = np.array([values[lemma] for lemma in known])
+            self.signals.append(Signal(name, column, [self.rows[lemma] for lemma in known]))
+
+    def add_from(
+        self, component: OpenComponent, name: str | None, values: Column, rows: list[int] | None
+    ) -> None:
+        """Add a component's signal, unless its weight is 0."""
+        if len(values) and (scale := component.traits.weight):
+            key = signal_key(component, name)
+            self.signals.append(
+                Signal(key, values, rows, component.plan.kind, component.name, scale)
+            )
 
     def column(self, signal: Signal) -> Column:
-        """A value for every candidate. What a ranker leaves out is below all that it scores."""
+        """Return a value for every candidate. What a ranker leaves out is below all it scores."""
         values = signal.values
         if signal.rows is None and len(values) == len(self.rows):
             return values
         missing = 0.0
-        if signal.kind == RANKERS.name and len(values):
+        if signal.kind == RANKERS.name:
             missing = values.min() - (0 if signal.rows is None else values.std() or 1)
         column = np.full(len(self.rows), missing)
         column[slice(len(values)) if signal.rows is None else signal.rows] = values
         return column
 
+    def support(self) -> Column:
+        """Return how far the sentence allows each candidate's meaning, from 0 to 1."""
+        column = np.ones(len(self.rows))
+        if self.meanings and self.meanings.support is not None:
+            column[[self.rows[lemma] for lemma in self.meanings.candidates]] = self.meanings.support
+        return column
+
+    def meant(self, lemma: str) -> tuple[tuple[str, ...], Entry | None]:
+        """Return the English words that a candidate stands for here, and its entry for them."""
+        scores, row = self.meanings, self.rows[lemma]
+        if scores is None:
+            return (), None
+        if row >= len(scores.candidates) or scores.candidates[row] != lemma:
+            if lemma not in scores.candidates:
+                return (), None
+            row = scores.candidates.index(lemma)
+        return scores.english[row] if scores.english else (), scores.entries[
+            row
+        ] if scores.entries else None
+
 
 async def gather(
     job: Job, analysis: Analysis, readings: Sequence[Reading]
 ) -> tuple[list[Evidence], list[Alignment]]:
-    words = [Word(r.lemma, r.pos, job.passage.language, job.to) for r in readings]
+    """Return the evidence for each reading that has any candidate, and the translators' words."""
+    words = [job.word(reading.lemma, reading.pos) for reading in readings]
     found = [Evidence(reading) for reading in readings]
     for evidence, replies in zip(found, await job.ask_each(DICTIONARIES, words), strict=True):
-        for name, entries in replies.items():
-            _add_entries(evidence, name, entries)
+        for dictionary in job.components[DICTIONARIES.name]:
+            if entries := replies.get(dictionary.name):
+                _add_entries(evidence, dictionary, entries)
     alignments = await _alignments(job, words[0], found) if job.names(TRANSLATORS) else []
     found = [evidence for evidence in found if evidence.rows]
     for evidence in found:
-        word = replace(words[0], text=evidence.reading.lemma, pos=evidence.reading.pos)
-        if analysis.compounds:
-            await _add_compounds(job, evidence, word, analysis.compounds)
+        word = job.word(evidence.reading.lemma, evidence.reading.pos)
         if analysis.synonyms:
             await _add_synonyms(job, evidence, word, analysis.synonyms)
         if job.names(NGRAMS) and job.names(THESAURI):
             await _add_coherence(job, evidence, word)
         # In turn, so that each ranker scores the candidates that those before it proposed.
-        for name in job.names(RANKERS):
-            choice = Choice(analysis, evidence.reading, tuple(evidence.rows), job.to)
-            if scores := (await job.ask(RANKERS, choice, name)).get(name):
-                _add_scores(evidence, name, choice, scores)
-        for signal in evidence.signals:
-            signal.scale = job.weight(signal.kind, signal.component) if signal.kind else 1.0
-        evidence.signals = [s for s in evidence.signals if s.scale and len(s.values)]
+        for ranker in job.components[RANKERS.name]:
+            choice = Choice(analysis, evidence.reading, tuple(evidence.rows), job.to, job.region)
+            if scores := (await job.ask(RANKERS, choice, ranker.name)).get(ranker.name):
+                _add_scores(evidence, ranker, choice, scores)
     return found, alignments
 
 
-def _add_entries(evidence: Evidence, name: str, entries: Sequence[Entry]) -> None:
-    evidence.standing |= {e.lemma: e.standing for e in entries if e.standing}
-    weights = {entry.lemma: entry.weight for entry in entries if entry.standing != "banned"}
+def _add_entries(evidence: Evidence, dictionary: OpenComponent, entries: Sequence[Entry]) -> None:
+    weights: dict[str, float] = {}
+    for entry in entries:
+        weights[entry.lemma] = weights.get(entry.lemma, 0) + entry.weight
     shares = np.array(list(weights.values()), float)
-    shares = np.sqrt(shares / shares.sum())
-    evidence.signals.append(
-        Signal(DICTIONARIES.name, name, "share", shares, evidence.propose(name, weights))
-    )
+    rows = evidence.propose(dictionary.name, weights)
+    evidence.add_from(dictionary, None, np.sqrt(shares / shares.sum()), rows)
 
 
-def _add_scores(evidence: Evidence, name: str, choice: Choice, scores: Scores) -> None:
+def _add_scores(evidence: Evidence, ranker: OpenComponent, choice: Choice, scores: Scores) -> None:
     rows = None
     if scores.candidates is not choice.candidates:
-        evidence.propose(name, [lemma for lemma in scores.candidates if lemma not in evidence.rows])
+        new = dict.fromkeys(lemma for lemma in scores.candidates if lemma not in evidence.rows)
+        evidence.propose(ranker.name, new)
         rows = [evidence.rows[lemma] for lemma in scores.candidates]
         if rows == list(range(len(evidence.rows))):
             rows = None
     for signal, values in scores.columns.items():
-        evidence.signals.append(Signal(RANKERS.name, name, signal, np.asarray(values, float), rows))
-    if scores.english and not evidence.english:
-        evidence.english = dict(zip(scores.candidates, scores.english, strict=False))
+        evidence.add_from(ranker, signal, np.asarray(values, float), rows)
+    if not evidence.meanings and (scores.english or scores.entries):
+        evidence.meanings = scores
 
 
 async def _alignments(job: Job, word: Word, found: list[Evidence]) -> list[Alignment]:
     """Each translator's word for the target."""
     known = list(dict.fromkeys(lemma for evidence in found for lemma in evidence.rows))
     alignments = []
-    for name in job.names(TRANSLATORS):
+    for translator in job.components[TRANSLATORS.name]:
+        name = translator.name
         if aligned := await alignment.find_target(job, word, known, [name], ALIGNMENT_ROUNDS):
             alignments.append(aligned)
             for evidence in found:
                 rows = evidence.propose(name, [aligned.lemma])
-                evidence.signals.append(Signal(TRANSLATORS.name, name, "aligned", np.ones(1), rows))
+                evidence.add_from(translator, None, np.ones(1), rows)
     return alignments
-
-
-async def _add_compounds(
-    job: Job, evidence: Evidence, word: Word, compounds: Sequence[str]
-) -> None:
-    """In "bank account", "cuenta bancaria" speaks for "banco" and against "orilla"."""
-    phrases = [replace(word, text=compound, pos=None) for compound in compounds]
-    stems = {
-        rough_stem(part)
-        for replies in await job.ask_each(DICTIONARIES, phrases)
-        for translation in list(steps.merged(replies))[:3]
-        for part in translation.split()
-    }
-    matching = (
-        [lemma for lemma in evidence.rows if " " not in lemma and rough_stem(lemma) in stems]
-        if stems
-        else []
-    )
-    evidence.add("compound", dict.fromkeys(matching, 1.0))
 
 
 async def _add_synonyms(

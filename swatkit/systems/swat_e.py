@@ -1,16 +1,18 @@
 """SWAT-E (section 3.2): substitute in English, then translate."""
 
+from collections import OrderedDict
 from collections.abc import Collection
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from swatkit.job import Job
 from swatkit.kinds import DICTIONARIES
-from swatkit.results import Answer
+from swatkit.model.results import Answer
+from swatkit.model.values import Match, Word
+from swatkit.runtime.job import Job
 from swatkit.runtime.plan import Builtins
+from swatkit.runtime.stepping import inline
 from swatkit.systems import paper, steps
-from swatkit.values import Match, Reading, Word
 
 REMEMBERED = 4096  # words
 
@@ -45,33 +47,33 @@ class SwatE:
     }
 
     def __init__(self) -> None:
-        self._known: dict[Word, tuple[steps.Translations, Synonyms]] = {}
+        # Several threads use it, and each of an OrderedDict's methods is atomic.
+        self._known: OrderedDict[Word, Synonyms] = OrderedDict()
 
-    async def _resources(self, job: Job, word: Word) -> tuple[steps.Translations, Synonyms]:
-        """What does not depend on the sentence is looked up once for each word."""
-        found = self._known.pop(word, None)
-        if found is None:
-            direct = await steps.translations(job, word)
-            found = direct, await synonyms_of(job, word, direct)
+    async def _synonyms(self, job: Job, word: Word, direct: Collection[str]) -> Synonyms:
+        """They do not depend on the sentence, so they are looked up once for each word."""
+        found = self._known.pop(word, None) or await synonyms_of(job, word, direct)
         if not job.failures:
             self._known[word] = found
             if len(self._known) > REMEMBERED:
-                del self._known[next(iter(self._known))]
+                self._known.popitem(last=False)
         return found
 
+    @inline
     async def answer(self, job: Job) -> Answer:
+        """Rank the target's synonyms in its sentence, and translate them."""
         analysis = await job.analyse(senses=False)
-        word = steps.target_word(job, analysis)
-        reading = Reading(word.text, word.pos)
-        direct, synonyms = await self._resources(job, word)
+        reading = steps.target_reading(analysis)
+        word = job.word(reading.lemma, reading.pos)
+        direct = await steps.translations(job, word)
         if not direct:
             return Answer(reading, [], note=steps.why_unanswered(job, analysis))
-        found = await transferred(job, synonyms)
+        found = await transferred(job, await self._synonyms(job, word, direct))
         triples = paper.only_direct(found.triples, list(direct))
         if triples:
             best, answers, note = paper.hedged_best(triples), [t.word for t in triples], None
         else:
-            answers = await steps.most_frequent(job, direct)
+            answers, _ = await steps.most_frequent(job, direct)
             best, note = answers[:1], "no n-gram matched: backed off to unigram counts"
         oot = paper.filled(answers)
         substitutes = steps.in_order(oot, direct, triples, found.ngrams, found.english)
@@ -79,7 +81,7 @@ class SwatE:
 
 
 async def synonyms_of(job: Job, word: Word, direct: Collection[str]) -> Synonyms:
-    """Only what the filter to direct translations would keep, since the rest changes nothing."""
+    """Return the synonyms that share any of the `direct` translations: the rest change nothing."""
     words = [replace(word, text=synonym) for synonym in await steps.synonyms(job, word)]
     translations = {
         synonym: kept

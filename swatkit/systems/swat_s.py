@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 
 from swatkit.errors import ConfigError
-from swatkit.job import Job
+from swatkit.extension.registry import unknown
 from swatkit.kinds import TRANSLATORS
-from swatkit.registry import unknown
-from swatkit.results import Answer
+from swatkit.model.results import Answer
+from swatkit.runtime.job import Job
 from swatkit.runtime.plan import Builtins
+from swatkit.runtime.stepping import inline
 from swatkit.systems import alignment, paper, steps
-from swatkit.values import Reading
 
 # The paper has no aligners; with none configured, this is its order.
 ROUNDS = (("aligners", "dictionary", "back-translation"), ("quotation",))
@@ -29,7 +29,7 @@ class SwatS:
         "aligners": {},
     }
     requires: Mapping[str, str] = {
-        "translators": "needs a translator. For one that runs on this machine: "
+        "translators": "needs a translator. For Spanish, on this machine: "
         "`sudo apt install apertium apertium-eng-spa`, then add --translator apertium."
     }
 
@@ -40,17 +40,19 @@ class SwatS:
         self._rounds = rounds
         self.version = "/".join(",".join(names) for names in rounds)
 
+    @inline
     async def answer(self, job: Job) -> Answer:
+        """Find the target in a translation, and rank its translations in that place."""
         analysis = await job.analyse(senses=False)
-        word = steps.target_word(job, analysis)
-        reading = Reading(word.text, word.pos)
+        reading = steps.target_reading(analysis)
+        word = job.word(reading.lemma, reading.pos)
         direct = await steps.translations(job, word)
         translators = job.names(TRANSLATORS)
         found = await alignment.find_target(job, word, list(direct), translators, self._rounds)
         if found is None and not direct:
             return Answer(reading, [], note=steps.why_unanswered(job, analysis))
         if found is None:
-            oot = paper.filled(await steps.most_frequent(job, direct))
+            oot = paper.filled((await steps.most_frequent(job, direct))[0])
             cause = "a component failed" if job.failures else "the target was not found"
             note = f"{cause}: backed off to unigram counts"
             return Answer(reading, steps.in_order(oot, direct), oot=tuple(oot), note=note)

@@ -12,14 +12,14 @@ from typing import Any
 
 import msgspec
 
-from swatkit.config import load_config
 from swatkit.errors import describe
+from swatkit.extension.registry import unknown
 from swatkit.kinds import KINDS
-from swatkit.registry import unknown
 from swatkit.remote.network import Network
-from swatkit.runtime.handle import Handle
-from swatkit.runtime.lane import language_pair
-from swatkit.runtime.workshop import open_workshop
+from swatkit.runtime.component import OpenComponent
+from swatkit.runtime.config import load_config
+from swatkit.runtime.pipeline import open_pipeline
+from swatkit.runtime.queue import language_pair
 from swatkit.testing.fakes import plugin
 from swatkit.testing.samples import sample_requests
 from swatkit.testing.watches import Holdings, timed_steps
@@ -51,28 +51,23 @@ async def check_contract(
     table = {"retries": 0, **(options or {})}
     config = load_config({"system": "bare", kind: {"checked": table}})
     plugins = [plugin(systems={"bare": Bare}, **{kind: {"checked": factory}})]
-    before, broken = Holdings.now(), None
+    before = Holdings.now()
     with tempfile.TemporaryDirectory() as folder:
         network = Network(False, config.cache_megabytes, cache_path=Path(folder, "cache"))
-        async with open_workshop(config, plugins, network, checks_language=False) as workshop:
-            try:
-                if not workshop.handles[kind]:
-                    raise ContractError("it is idle: give it options under which it has work")
-                (handle,) = workshop.handles[kind]
-                await _check_answers(handle, list(requests or sample_requests(kind)))
-            except ContractError as error:
-                broken = error  # raised in here, it would come out in an exception group
-    if broken:
-        raise broken
-    await _check_closed(handle.component, before)
+        async with open_pipeline(config, plugins, network, is_whole=False) as pipeline:
+            if not pipeline.components[kind]:
+                raise ContractError("it is idle: give it options under which it has work")
+            (component,) = pipeline.components[kind]
+            await _check_answers(component, list(requests or sample_requests(kind)))
+    await _check_closed(component.instance, before)
 
 
-async def _check_answers(handle: Handle, requests: list[Any]) -> None:
+async def _check_answers(component: OpenComponent, requests: list[Any]) -> None:
     steps: list[float] = []
 
     async def ask(batch: list[Any]) -> list[Any]:
         try:
-            answers: list[Any] = await timed_steps(handle.call(batch), steps)
+            answers: list[Any] = await timed_steps(component.call(batch), steps)
         except Exception as error:
             raise ContractError(f"asked {batch!r:.150}: {describe(error)}") from error
         for request, answer in zip(batch, answers, strict=True):
@@ -85,15 +80,15 @@ async def _check_answers(handle: Handle, requests: list[Any]) -> None:
     for _, same in groupby(range(len(requests)), lambda at: language_pair(requests[at])):
         places = list(same)
         for order in places, places[::-1]:
-            for first in range(0, len(order), handle.batch_size):
-                batch = order[first : first + handle.batch_size]
+            for first in range(0, len(order), component.batch_size):
+                batch = order[first : first + component.batch_size]
                 answers = await ask([requests[at] for at in batch])
                 asked += zip(batch, answers, strict=True)
     alone = [(await ask([request]))[0] for request in requests]
     if sum(step > SLOW_STEP for step in steps) > 2 or max(steps) > STALL:
         raise ContractError(
             f"it blocks the event loop for {max(steps) * 1000:.0f} ms: await what waits, and "
-            f"compute in a plain `def {handle.kind.method}_batch`, which runs in a thread"
+            f"compute in a plain `def {component.kind.method}_batch`, which runs in a thread"
         )
     for at, answer in asked:
         if not _alike(answer, alone[at]):

@@ -5,9 +5,9 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from swatkit.hooks import Register, hookimpl
+from swatkit.extension.hooks import Register, hookimpl
 from swatkit.kinds import KINDS
-from swatkit.values import Gap, Match
+from swatkit.model.values import Gap, Match
 
 # What a request is looked up by, and what is answered when it is not there.
 KEYS: dict[str, tuple[Callable[[Any], str], Any]] = {
@@ -67,6 +67,8 @@ def fake_counts(counts: Mapping[str, int]) -> type:
 
 @dataclass
 class Service:
+    """A fake service's address, and the requests that it has received."""
+
     url: str = ""
     requests: list[dict[str, Any]] = field(default_factory=list)  # each one's parameters
 

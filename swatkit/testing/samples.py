@@ -3,7 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-from swatkit.values import Analysis, Bitext, Choice, Gap, Message, Passage, Reading, Slot, Word
+from swatkit.model.values import (
+    Analysis,
+    Bitext,
+    Choice,
+    Gap,
+    Message,
+    Passage,
+    Reading,
+    Slot,
+    Word,
+)
 
 # A marked sentence, its lemma and part of speech, some substitutes, and a translation.
 CASES = (
@@ -34,6 +44,7 @@ def _passage(marked: str) -> Passage:
 
 
 def sample_requests(kind: str) -> Sequence[Any]:
+    """Requests to try on a component of this kind."""
     samples = []
     for marked, lemma, pos, candidates, translation in CASES:
         passage, reading = _passage(marked), Reading(lemma, pos)

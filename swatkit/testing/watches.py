@@ -41,6 +41,7 @@ class Holdings(NamedTuple):
 
     @classmethod
     def now(cls) -> "Holdings":
+        """The tasks, threads and open files of this moment, apart from shared threads."""
         named: dict[object, str] = {}
         for task in asyncio.all_tasks():
             named[task] = f"the task {getattr(task.get_coro(), '__qualname__', '')}"
@@ -55,4 +56,5 @@ class Holdings(NamedTuple):
         return cls(named)
 
     def beyond(self, earlier: "Holdings") -> list[str]:
+        """The names of what is held here and was not held earlier."""
         return [name for held, name in self.named.items() if held not in earlier.named]

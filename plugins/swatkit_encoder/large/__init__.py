@@ -1,0 +1,1 @@
+"""Components on hub models, and the fusion-large system. They need the `large` extra."""

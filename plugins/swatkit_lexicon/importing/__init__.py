@@ -1,0 +1,1 @@
+"""The commands that bring in dictionaries, thesauri, word lists and parallel text."""

@@ -1,0 +1,1 @@
+"""What flows through the engine: queries, what components exchange, and results."""

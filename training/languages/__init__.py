@@ -1,1 +1,0 @@
-"""The lexicon for French, Italian, German, Dutch and Portuguese."""

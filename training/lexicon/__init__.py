@@ -1,1 +1,0 @@
-"""Build the shipped dictionary and thesaurus."""

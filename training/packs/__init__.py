@@ -1,0 +1,1 @@
+"""Compile dictionary/ and the wordnets into the English tables and the packs."""
