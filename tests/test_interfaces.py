@@ -63,8 +63,6 @@ CASES += [
     for row in REPORTED
 ]
 KNOWN_MISSES = {
-    "piece of [cake]": "the dictionary lacks the phrase",
-    "[side] effects": "the dictionary lacks the phrase",
     "get the [hang]": "aprender a manejar, which the key does not list",
 }
 RECORDS = [
