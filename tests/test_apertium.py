@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -74,8 +75,17 @@ async def test_one_pipeline_serves_every_batch_in_each_direction_and_then_ends(l
         assert back.lower() == "dog"
         groups = [str(process.pid) for process in apertium._pipelines.values()]
     assert len(groups) == 2
-    states = subprocess.run(["ps", "-o", "stat=", "-g", ",".join(groups)], capture_output=True)  # noqa: ASYNC221
-    assert all(state.startswith(b"Z") for state in states.stdout.split())
+    assert have_ended(groups)
+
+
+def have_ended(groups):
+    """A killed process may take a moment to go."""
+    for _ in range(200):
+        states = subprocess.run(["ps", "-o", "stat=", "-g", ",".join(groups)], capture_output=True)
+        if all(state.startswith(b"Z") for state in states.stdout.split()):
+            return True
+        time.sleep(0.05)
+    return False
 
 
 async def test_a_translation_does_not_depend_on_those_before_it(local):

@@ -133,7 +133,7 @@ def test_terms_are_found_in_running_text():
 
 def test_capitals_count_where_they_are_meant():
     with engine_with(FAILING / "glossary-capitals.csv") as engine:
-        assert engine.substitute("She works the night [shift].").best == ("turno",)
+        assert engine.substitute("She works the night [shift].").best == ("turno de noche",)
         assert engine.substitute("Hold [SHIFT] and click.").best == ("Mayús",)
     with engine_with(written("source,target\nfile,fichero\ndog,chucho\nWord,Word\n")) as engine:
         assert engine.substitute("Say the [word] again.").best == ("palabra",)
